@@ -1,0 +1,190 @@
+// Package ir is the typed SSA form that the optimiser works on, with its text form, its verifier
+// and the analyses that passes share.
+package ir
+
+// A Type is the type of one machine value.
+type Type uint8
+
+// The types. Bools and bytes are I32 values that are kept in range.
+const (
+	Void Type = iota
+	I32
+	I64
+	F32
+	F64
+	Ref // 32 bits that the collector traces: zero, a static address, or an address within an object
+)
+
+// A Program is a whole program: nothing outside it calls anything but its exports.
+type Program struct {
+	Funcs   []*Func
+	Globals []*Global
+	Exports []Export
+	Runtime Runtime
+	Classes int // the number of alias classes in use
+}
+
+// An Export makes a function callable by the host.
+type Export struct {
+	Name string
+	Func *Func
+}
+
+// Runtime names the library functions that high-level operations turn into. Each is nil if no
+// operation needs it, and counts as reachable only while such an operation remains.
+type Runtime struct {
+	Allocate  *Func // Alloc: (pool I32, size I32, refs I32) -> Ref
+	Remember  *Func // Barrier: (address I32)
+	FailIndex *Func // CheckIndex: (index I32, length I32, site I32); does not return
+	FailCheck *Func // Check: (failure I32, site I32); does not return
+}
+
+// A Global is one mutable machine value. Those of type Ref are roots.
+type Global struct {
+	Name string
+	Type Type
+	Init int64 // as in Const
+	Data *Data // when set, the initial value is this data's address
+}
+
+// Data is a run of static bytes that holds no references. It is never empty, and only the data that
+// code refers to is emitted. Equal constant data is the same pointer.
+type Data struct {
+	Bytes   string // constant contents
+	Scratch int    // or: this many writable bytes, zero at first, aligned to 8
+}
+
+// A Shape is the layout of an object or of one element of an array: Refs references, then other
+// bytes up to Size.
+type Shape struct{ Size, Refs int32 }
+
+// An Import names the host's function behind a Func.
+type Import struct{ Module, Name string }
+
+// WASI is the module of the system calls. Unlike other imports, they never call back.
+const WASI = "wasi_snapshot_preview1"
+
+// Inlining is a function's wish about being inlined.
+type Inlining uint8
+
+// The wishes.
+const (
+	InlineAuto Inlining = iota
+	InlineAlways
+	InlineNever
+)
+
+// A Func is a function. Blocks[0] is its entry, which has no predecessors.
+type Func struct {
+	Name     string // unique within the program
+	Params   []Type
+	Results  []Type
+	Blocks   []*Block
+	Import   *Import // set when it has no blocks
+	Inlining Inlining
+	NoReturn bool
+
+	valueCount, blockCount int32
+}
+
+// A BlockKind says how control leaves a block.
+type BlockKind uint8
+
+// The kinds of block.
+const (
+	Unreachable BlockKind = iota // control never reaches its end
+	Jump                         // to Succs[0]
+	Branch                       // to Succs[0] if Controls[0], an I32, is not zero, else to Succs[1]
+	Switch                       // to Succs[Controls[0]]; the last is also taken when that is out of range
+	Return                       // with Controls as the results
+)
+
+// A Block is a run of values in execution order, phis first. An edge that occurs twice is listed
+// twice in both Succs and Preds, and carries the same phi arguments each time.
+type Block struct {
+	ID       int32
+	Kind     BlockKind
+	Cold     bool // rarely runs
+	Values   []*Value
+	Controls []*Value
+	Succs    []*Block
+	Preds    []*Block
+}
+
+// A Value is an operation and its result. Op documents the use of Args, Int and Aux.
+type Value struct {
+	ID    int32
+	Op    Op
+	Type  Type
+	Width Width // of a Load or Store
+	Class Class // of a Load or Store
+	Int   int64
+	Args  []*Value
+	Aux   any
+	Block *Block
+	Pos   *Position // of a call, check or allocation; may be nil
+}
+
+// A Position is a place in the source, for call traces and profiles.
+type Position struct {
+	Func      string
+	File      string
+	Line      int
+	InlinedAt *Position
+}
+
+// Width is the size of a memory access that is narrower than its I32 value. Loads zero-extend.
+type Width uint8
+
+// The widths.
+const (
+	Full Width = iota
+	Bits8
+)
+
+// A Class is an alias class: accesses of different classes never overlap.
+type Class int32
+
+// The fixed classes. Each machine value of each struct type has a class of its own, from
+// FirstFieldClass up, and is accessed only at a constant offset from the object's start.
+const (
+	ScalarElements Class = iota // array elements other than references, and all raw memory
+	RefElements                 // references in arrays
+	Frozen                      // written only to initialise an object: boxes and closure environments
+	FirstFieldClass
+)
+
+// NewBlock appends an empty block to f.
+func (f *Func) NewBlock() *Block {
+	b := &Block{ID: f.blockCount}
+	f.blockCount++
+	f.Blocks = append(f.Blocks, b)
+	return b
+}
+
+// NewValue returns a value that belongs to no block yet.
+func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
+	v := &Value{ID: f.valueCount, Op: op, Type: t}
+	v.Args = append(v.Args, args...)
+	f.valueCount++
+	return v
+}
+
+// ValueCount returns a bound on the IDs of f's values.
+func (f *Func) ValueCount() int { return int(f.valueCount) }
+
+// BlockCount returns a bound on the IDs of f's blocks.
+func (f *Func) BlockCount() int { return int(f.blockCount) }
+
+// Append adds v at the end of b and returns it.
+func (b *Block) Append(v *Value) *Value {
+	v.Block = b
+	b.Values = append(b.Values, v)
+	return v
+}
+
+// AddEdge makes to the next successor of b.
+func (b *Block) AddEdge(to *Block) {
+	b.Succs = append(b.Succs, to)
+	to.Preds = append(to.Preds, b)
+}
