@@ -85,6 +85,18 @@ type Func struct {
 	NoReturn bool
 
 	valueCount, blockCount int32
+
+	// Unused parts of the slabs that values, their arguments and blocks are cut from.
+	spareValues []Value
+	spareArgs   []*Value
+	spareBlocks []blockCell
+}
+
+// A blockCell is a block with room for the lists that most blocks need.
+type blockCell struct {
+	Block
+	succs, preds [2]*Block
+	controls     [1]*Value
 }
 
 // A BlockKind says how control leaves a block.
@@ -156,7 +168,13 @@ const (
 
 // NewBlock appends an empty block to f.
 func (f *Func) NewBlock() *Block {
-	b := &Block{ID: f.blockCount}
+	if len(f.spareBlocks) == 0 {
+		f.spareBlocks = make([]blockCell, slabSize(f.blockCount, 1))
+	}
+	cell := &f.spareBlocks[0]
+	f.spareBlocks = f.spareBlocks[1:]
+	b := &cell.Block
+	b.ID, b.Succs, b.Preds, b.Controls = f.blockCount, cell.succs[:0], cell.preds[:0], cell.controls[:0]
 	f.blockCount++
 	f.Blocks = append(f.Blocks, b)
 	return b
@@ -164,11 +182,25 @@ func (f *Func) NewBlock() *Block {
 
 // NewValue returns a value that belongs to no block yet.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
-	v := &Value{ID: f.valueCount, Op: op, Type: t}
-	v.Args = append(v.Args, args...)
+	if len(f.spareValues) == 0 {
+		f.spareValues = make([]Value, slabSize(f.valueCount, 8))
+	}
+	v := &f.spareValues[0]
+	f.spareValues = f.spareValues[1:]
+	v.ID, v.Op, v.Type = f.valueCount, op, t
 	f.valueCount++
+	if n := len(args); n > 0 {
+		if len(f.spareArgs) < n {
+			f.spareArgs = make([]*Value, max(n, slabSize(f.valueCount, 8)))
+		}
+		v.Args, f.spareArgs = f.spareArgs[:n:n], f.spareArgs[n:]
+		copy(v.Args, args)
+	}
 	return v
 }
+
+// slabSize grows with the function, so that small ones waste little and large ones allocate seldom.
+func slabSize(used int32, least int) int { return min(max(int(used)/2, least), 256) }
 
 // ValueCount returns a bound on the IDs of f's values.
 func (f *Func) ValueCount() int { return int(f.valueCount) }
