@@ -45,3 +45,27 @@ func (f *File) Line(offset int32) int {
 	line, _ := slices.BinarySearch(f.LineStarts(), offset+1)
 	return line
 }
+
+// Position returns the 0-based line and byte column of offset. A byte-order mark takes no column.
+func (f *File) Position(offset int32) (line, column int) {
+	line = f.Line(offset)
+	return line - 1, max(0, int(offset-f.LineSpan(line).Start))
+}
+
+// LineSpan returns the text of a 1-based line, without a byte-order mark or line end.
+func (f *File) LineSpan(line int) Span {
+	starts := f.LineStarts()
+	span := Span{starts[line-1], int32(len(f.Text))}
+	if line < len(starts) {
+		span.End = starts[line] - 1
+	}
+	if line == 1 && strings.HasPrefix(f.Text, byteOrderMark) {
+		span.Start = int32(len(byteOrderMark))
+	}
+	if span.End > span.Start && f.Text[span.End-1] == '\r' {
+		span.End--
+	}
+	return span
+}
+
+const byteOrderMark = "\uFEFF"

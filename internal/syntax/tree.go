@@ -37,6 +37,9 @@ type File struct {
 	Source   *source.File
 	Decls    []Decl
 	Comments []source.Span // in order, each without its line end
+
+	AttributedLets []*Let // the statements that have attributes
+	HasErrors      bool
 }
 
 // A Decl is a declaration at the top of a file or in a module block.
@@ -89,6 +92,8 @@ type (
 		TypeParams []*TypeParam
 		Signature
 		Body *Block // nil when there is none, or when it was skipped
+
+		skipped source.Span // the body that ParseOutline left out
 	}
 
 	// StructDecl is `struct Name[T] { field: Type }`.
@@ -153,6 +158,9 @@ type (
 		Type       Type
 	}
 )
+
+// HasBody reports whether the function has a body, parsed or skipped.
+func (f *FuncDecl) HasBody() bool { return f.Body != nil || f.skipped.End > 0 }
 
 // A Type is a type as written.
 type Type interface {

@@ -1,0 +1,90 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// checkUse finds what is wrong with the arguments of a well-placed attribute, or with its owner.
+func checkUse(attribute *syntax.Attribute, owner syntax.Node) (at source.Span, problem string) {
+	name, args := attribute.Name.Text, attribute.Args
+	fn, _ := owner.(*syntax.FuncDecl)
+	switch name {
+	case "test":
+		if len(fn.Params) > 0 || len(fn.TypeParams) > 0 {
+			return fn.Name.Span, "a test takes no parameters"
+		}
+	case "build_if":
+		if len(args) != 1 {
+			return attribute.Span, "`build_if` takes one condition"
+		}
+	case "derive":
+		if len(args) == 0 {
+			return attribute.Span, "`derive` needs something to derive"
+		}
+		for _, arg := range args {
+			if !slices.Contains(derivable, plainName(arg)) {
+				return arg.Range(), "only `Eq`, `Hash` and `Ord` can be derived"
+			}
+		}
+	case "ffi_export", "declare_namespace":
+		if text := stringArgument(attribute); text == "" || !utf8.ValidString(text) {
+			return attribute.Span, fmt.Sprintf("`%s` takes one name, as a string", name)
+		}
+		if len(fn.TypeParams) > 0 {
+			return fn.Name.Span, "a generic function cannot be shared with the host"
+		}
+	case "declare_params":
+		return checkDeclaredParams(attribute, fn)
+	case "compiler":
+		if len(args) != 1 || plainName(args[0]) != "version" {
+			return attribute.Span, "`compiler` takes the argument `version`"
+		}
+		if value := owner.(*syntax.Let).Value; !isString(value) {
+			return value.Range(), "`compiler(version)` replaces a string literal"
+		}
+	}
+	return at, ""
+}
+
+func isString(x syntax.Expr) bool {
+	_, ok := x.(*syntax.StringLit)
+	return ok
+}
+
+// checkDeclaredParams wants `name as wasm_type` for each parameter in order, and then for `result`.
+func checkDeclaredParams(attribute *syntax.Attribute, fn *syntax.FuncDecl) (at source.Span, problem string) {
+	if len(attribute.Args) != len(fn.Params)+1 {
+		return attribute.Span, "`declare_params` lists every parameter, and then `result`"
+	}
+	for i, arg := range attribute.Args {
+		name := "result"
+		if i < len(fn.Params) {
+			name = fn.Params[i].Name.Text
+		}
+		cast, ok := arg.(*syntax.Cast)
+		if !ok || plainName(cast.X) != name {
+			return arg.Range(), fmt.Sprintf("expected `%s as` and a wasm type", name)
+		}
+		if !isWasmType(cast.Type, i == len(fn.Params)) {
+			return cast.Type.Range(), "expected `wasm_i32`, `wasm_i64`, `wasm_f32`, `wasm_f64`, `wasm_externref` or, for the result, `wasm_void`"
+		}
+	}
+	return at, ""
+}
+
+func isWasmType(t syntax.Type, isResult bool) bool {
+	named, ok := t.(*syntax.NamedType)
+	if !ok || named.Qualifier != nil || named.Args != nil {
+		return false
+	}
+	switch named.Name.Text {
+	case "wasm_i32", "wasm_i64", "wasm_f32", "wasm_f64", "wasm_externref":
+		return true
+	}
+	return isResult && named.Name.Text == "wasm_void"
+}

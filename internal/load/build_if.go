@@ -1,0 +1,111 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"quartz/internal/syntax"
+)
+
+// Every value in a condition is text. A name that was not defined is "", and "", "0" and "false"
+// count as false, so that `build_if(debug)` needs no --define to be off.
+
+// holds evaluates a build_if condition. It looks at all of it, so that no mistake stays hidden.
+func (a *attributePass) holds(x syntax.Expr) bool {
+	switch x := syntax.Unparen(x).(type) {
+	case *syntax.Unary:
+		if x.Op == syntax.Not {
+			return !a.holds(x.X)
+		}
+	case *syntax.Binary:
+		switch x.Op {
+		case syntax.And, syntax.Or:
+			left, right := a.holds(x.X), a.holds(x.Y)
+			return left && right || x.Op == syntax.Or && (left || right)
+		case syntax.Eq, syntax.Ne, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
+			return a.compare(x)
+		}
+	}
+	value := a.value(x)
+	return value != "" && value != "0" && value != "false"
+}
+
+func (a *attributePass) value(x syntax.Expr) string {
+	switch x := syntax.Unparen(x).(type) {
+	case *syntax.StringLit:
+		return x.Value
+	case *syntax.IntLit:
+		return strconv.FormatUint(x.Value, 10)
+	case *syntax.BoolLit:
+		return strconv.FormatBool(x.Value)
+	case *syntax.BadExpr:
+		return ""
+	}
+	switch name := plainName(syntax.Unparen(x)); name {
+	case "":
+		a.report(a.file, x.Range(), "`build_if` cannot evaluate this").Hint =
+			"it compares `version`, `target`, `test` and names set by --define with strings, and has `&&`, `||` and `!`"
+		return ""
+	case "version":
+		return Version
+	case "target":
+		return a.Target
+	case "test":
+		return strconv.FormatBool(a.Test)
+	default:
+		return a.Defines[name]
+	}
+}
+
+// compare orders dotted numbers part by part, and any other text bytewise. Only `version` has
+// several spellings of one value: "4" and "4.0.0".
+func (a *attributePass) compare(x *syntax.Binary) bool {
+	left, right := a.value(x.X), a.value(x.Y)
+	order := cmp.Compare(left, right)
+	leftParts, rightParts := parseVersion(left), parseVersion(right)
+	numeric := leftParts != nil && rightParts != nil
+	names := []string{plainName(syntax.Unparen(x.X)), plainName(syntax.Unparen(x.Y))}
+	isVersion := slices.Contains(names, "version")
+	switch {
+	case numeric && (isVersion || x.Op != syntax.Eq && x.Op != syntax.Ne):
+		order = slices.Compare(leftParts, rightParts)
+	case isVersion && (isString(x.X) || isString(x.Y)):
+		a.report(a.file, x.Span, "`version` is compared with a version, such as %q", Version)
+	case slices.Contains(names, "target") && (isString(x.X) || isString(x.Y)) && !(isTarget(left) && isTarget(right)):
+		a.report(a.file, x.Span, "`target` is either \"wasi\" or \"web\"")
+	}
+	switch x.Op {
+	case syntax.Eq:
+		return order == 0
+	case syntax.Ne:
+		return order != 0
+	case syntax.Lt:
+		return order < 0
+	case syntax.Le:
+		return order <= 0
+	case syntax.Gt:
+		return order > 0
+	default:
+		return order >= 0
+	}
+}
+
+func isTarget(text string) bool { return text == "wasi" || text == "web" }
+
+// parseVersion returns the numbers of "1.2.0" without trailing zeros, or nil for other text.
+func parseVersion(text string) []uint64 {
+	var parts []uint64
+	for part := range strings.SplitSeq(text, ".") {
+		number, err := strconv.ParseUint(part, 10, 64)
+		if err != nil {
+			return nil
+		}
+		parts = append(parts, number)
+	}
+	for len(parts) > 1 && parts[len(parts)-1] == 0 {
+		parts = parts[:len(parts)-1]
+	}
+	return parts
+}

@@ -1,0 +1,374 @@
+package syntax
+
+import "quartz/internal/source"
+
+// This file recognises what other languages would accept. Each habit gets one error that shows
+// the Quartz spelling, and where it can, the tree that the spelling would have given.
+
+// lookahead bounds how many tokens are examined to recognise a habit.
+const lookahead = 48
+
+func foreignDeclWord(word string) token {
+	switch word {
+	case "fn", "func", "function", "def":
+		return tFun
+	case "use", "using", "include", "require":
+		return tImport
+	case "var", "const", "static", "val":
+		return tLet
+	case "class":
+		return tStruct
+	case "trait":
+		return tInterface
+	case "impl", "mod", "namespace":
+		return tModule
+	}
+	return tEOF
+}
+
+// translateDeclWord turns the current name into the keyword that it stands for, if any.
+func (p *parser) translateDeclWord() {
+	if p.skipPub(); p.tok != tName {
+		return
+	}
+	if keyword := foreignDeclWord(p.lexeme()); keyword != tEOF {
+		p.translate(keyword)
+		p.recovering = true
+	}
+}
+
+func (p *parser) translate(keyword token) {
+	p.replace(p.span(), "Quartz writes "+quoted(spellings[keyword])+", not "+quoted(p.lexeme()), spellings[keyword])
+	p.tok = keyword
+}
+
+// skipModifier reports and passes the current word if a name or keyword follows it.
+func (p *parser) skipModifier(hint string) {
+	if ahead := p.peek(); ahead.tok == tName || ahead.tok.isKeyword() && ahead.tok != tOr && ahead.tok != tIn {
+		p.replace(source.Span{Start: p.start, End: ahead.start}, "Quartz has no "+quoted(p.lexeme()), "").Hint = hint
+		p.next()
+	}
+}
+
+func (p *parser) skipPub() {
+	if word := p.lexeme(); word == "pub" || word == "public" || word == "export" || word == "private" {
+		p.skipModifier("everything is public unless it is marked `@[private]`")
+	}
+}
+
+func (p *parser) skipMut() {
+	if p.lexeme() == "mut" {
+		p.skipModifier("every variable can be assigned")
+	}
+}
+
+// skipReference reports and passes a prefix `&`, `&mut` or `*`.
+func (p *parser) skipReference() {
+	if p.tok != tAmp && p.tok != tStar || p.peek().start != p.end {
+		return
+	}
+	p.replace(p.span(), "Quartz has no prefix "+quoted(p.lexeme()), "").Hint = "structs, vectors and maps are always shared by reference"
+	if p.next(); p.lexeme() == "mut" {
+		p.next()
+	}
+}
+
+func (p *parser) declHint() string {
+	switch {
+	case p.lexeme() == "type":
+		return "a type is declared with `struct Name { }`, `enum Name { }` or `interface Name { }`"
+	case p.lexeme() == "package":
+		return "a file needs no header: its path names its module"
+	case p.atStmt() || p.tok == tName && p.peek().tok == tLParen:
+		return "statements go inside a function, such as `fun main() { }`"
+	}
+	return "a declaration starts with `fun`, `struct`, `enum`, `interface`, `module`, `let` or `import`"
+}
+
+// foreignStmt parses a statement that starts with another language's keyword; otherwise it
+// returns nil. Those words are ordinary names too, so the next token decides.
+func (p *parser) foreignStmt() Stmt {
+	start := p.start
+	switch p.lexeme() {
+	case "var", "const", "val", "auto":
+		if ahead := p.peek(); ahead.tok == tName && !ahead.startsLine {
+			p.translate(tLet)
+			return p.let(start)
+		}
+	case "switch":
+		if ahead := p.peek(); (ahead.tok == tName || ahead.tok == tSelf) && !ahead.startsLine {
+			p.fail(p.span(), "Quartz writes `match`, not `switch`").Hint = "write `match value { 1 => a(), _ => b() }`"
+			p.next()
+			p.skipStatement(start)
+			return p.badBlock().Stmts[0]
+		}
+	case "loop":
+		if p.peek().tok == tLBrace {
+			p.replace(p.span(), "Quartz writes `while true`, not `loop`", "while true")
+			p.next()
+			cond := &BoolLit{p.node(start), true}
+			body := p.block(start)
+			return &While{p.node(start), nil, cond, body}
+		}
+	}
+	return nil
+}
+
+// atElif reports, as an error too, whether the current word stands for `else if`.
+func (p *parser) atElif() bool {
+	if word := p.lexeme(); p.startsLine || word != "elif" && word != "elsif" && word != "elseif" {
+		return false
+	}
+	p.replace(p.span(), "Quartz writes `else if`, not "+quoted(p.lexeme()), "else if")
+	return true
+}
+
+// shortLet parses the rest of `name := value`.
+func (p *parser) shortLet(name *Name) *Let {
+	p.replace(name.Span.To(p.span()), "Quartz has no `:=`", "let "+name.Text+" =").Hint = "write " + quoted("let "+name.Text+" = value;")
+	p.next()
+	return &Let{Pattern: &Binding{name.Base, name.ident()}, Value: p.expr()}
+}
+
+// atDecrement tells `x--;` from `x - -y`.
+func (p *parser) atDecrement() bool {
+	if p.byteAt(p.end) != '-' {
+		return false
+	}
+	ahead := p.peek()
+	ahead.scan()
+	return ahead.tok == tSemicolon || ahead.tok == tRParen || ahead.tok == tRBrace
+}
+
+// increment parses the rest of `x++` or `x--`.
+func (p *parser) increment(x Expr) *Assign {
+	op := Add
+	if p.tok == tMinus {
+		op = Sub
+		p.end++
+	}
+	start, instead := p.start, " "+op.String()+"= 1"
+	p.replace(p.span(), "Quartz has no "+quoted(p.lexeme()), instead).Hint = "write " + quoted(p.text[x.Range().Start:p.prevEnd]+instead)
+	p.next()
+	return &Assign{Op: op, Target: x, Value: &IntLit{p.node(start), 1}}
+}
+
+// atForeignLoop reports whether what follows `for` cannot be `name in` or `name, name in`.
+func (p *parser) atForeignLoop() bool {
+	if p.tok == tName || p.tok == tUnderscore {
+		ahead := p.peek()
+		if ahead.tok == tComma {
+			ahead.scan()
+			ahead.scan()
+		}
+		return ahead.tok == tColonAssign || ahead.tok == tAssign || binaryOperators[ahead.tok].precedence != precNone
+	}
+	return p.tok == tLParen || p.tok == tLBrace || p.tok == tLet && !p.startsLine
+}
+
+// foreignLoop skips a loop whose variables are unknown, and whose body would thus only add errors.
+func (p *parser) foreignLoop(start int32) Stmt {
+	p.expected("`name in`").Hint = "loops are `for i in 0..n { }`, `for key, value in items { }` and `while condition { }`, without parentheses"
+	for !p.startsLine && p.tok != tLBrace && p.tok != tRBrace && p.tok != tEOF {
+		p.next()
+	}
+	if p.tok == tLBrace {
+		p.block(start)
+	}
+	return p.badBlock().Stmts[0]
+}
+
+// armArrow takes the `=>` of an arm, or whatever stands in its place.
+func (p *parser) armArrow() bool {
+	switch p.tok {
+	case tFatArrow:
+	case tArrow, tColon, tAssign:
+		p.replace(p.span(), "expected `=>`, found "+quoted(p.lexeme()), "=>")
+	default:
+		switch d := p.expected("`=>`"); p.tok {
+		case tIf:
+			d.Hint = "an arm has no guard; test the condition inside it"
+		case tPipe, tComma, tDotDot:
+			d.Hint = "an arm has one pattern; write an arm for each case"
+		}
+		for !p.startsLine && p.tok != tFatArrow && p.tok != tRBrace && p.tok != tEOF {
+			p.skip()
+		}
+		return p.accept(tFatArrow)
+	}
+	p.next()
+	return true
+}
+
+// bareArmStmt parses a statement that is an arm's whole body. The target of an assignment is given.
+func (p *parser) bareArmStmt(start int32, target Expr) *Block {
+	var stmt Stmt
+	var base *Base
+	if target != nil {
+		stmt, base = p.stmtFrom(target)
+	} else {
+		stmt, base = p.simpleStmt()
+	}
+	*base = p.node(start)
+	braced := "{ " + p.text[base.Span.Start:base.Span.End] + "; }"
+	p.replace(base.Span, "a statement in an arm needs braces", braced).Hint = "write " + quoted(braced)
+	p.accept(tSemicolon)
+	return &Block{p.node(start), []Stmt{stmt}}
+}
+
+func variantHint(name string) string {
+	switch name {
+	case "Some":
+		return "an optional that holds `x` is matched by `x?`"
+	case "Ok", "Err":
+		return "a result is matched by `value or _` and `_ or failure`"
+	}
+	return ""
+}
+
+// checkComparison looks at a comparison or range operator, just taken, whose left operand is x.
+// It returns false if the whole makes no sense.
+func (p *parser) checkComparison(x Expr, op Operator, opSpan source.Span) bool {
+	if p.tok == tAssign && p.start == opSpan.End {
+		written := opSpan.To(p.span())
+		if p.next(); op == Range {
+			p.slip(written, "Quartz has no `..=`").Hint = "a range leaves out its end: write `a..b + 1`"
+		} else {
+			p.replace(written, "Quartz writes "+quoted(op.String())+", not "+quoted(op.String()+"="), op.String())
+		}
+	}
+	left, ok := x.(*Binary)
+	if ok && op >= Lt && op <= Ge && left.Op >= Lt && left.Op <= Ge {
+		d := p.fail(opSpan, "comparisons cannot be chained")
+		if d.Hint = "write `a < b && b < c`"; left.Op == Lt && op == Gt {
+			d.Hint = "type arguments go in square brackets: `name[T]`"
+		}
+		return false
+	}
+	return true
+}
+
+// unwrap parses `x!`, and drops the `!` of a Rust macro call.
+func (p *parser) unwrap(start int32, x Expr) Expr {
+	bang := p.span()
+	p.next()
+	if name, ok := x.(*Name); ok && name.Text == "vec" && p.tok == tLBracket {
+		p.badOperand()
+		return &BadExpr{p.node(start)}
+	} else if ok && p.tok == tLParen && (name.Text == "println" || name.Text == "assert_eq") {
+		p.replace(bang, quoted(name.Text)+" is a function, so it is called without `!`", "")
+		return x
+	}
+	return &Unwrap{p.node(start), x}
+}
+
+// atSquareIndex reports whether the current bracket holds something that cannot be a type.
+func (p *parser) atSquareIndex() bool {
+	ahead := p.peek()
+	for depth, previous, budget := 1, tLBracket, lookahead; depth > 0 && budget > 0; budget-- {
+		switch ahead.tok {
+		case tLBracket:
+			depth++
+		case tRBracket:
+			depth--
+		case tLParen:
+			if previous == tName {
+				return true
+			}
+		case tInt, tByte, tString, tSelf, tDot, tBang, tPlus, tMinus, tStar, tSlash, tPercent, tAmp, tShl, tShr, tAs, tDotDot:
+			return true
+		case tSemicolon, tEOF, tAssign:
+			return false
+		}
+		previous = ahead.tok
+		ahead.scan()
+	}
+	return false
+}
+
+// squareIndex parses `x[i]` as the `x.(i)` that it means.
+func (p *parser) squareIndex(start int32, x Expr) Expr {
+	g := p.openGroup(tLBracket, start)
+	index := p.bracketed()
+	inside := p.text[g.open.End:max(g.open.End, p.prevEnd)]
+	if p.accept(tRBracket) {
+		instead := ".(" + inside + ")"
+		d := p.replace(source.Span{Start: g.open.Start, End: p.prevEnd}, "an element is written `.(index)`, not `[index]`", instead)
+		d.Hint = "write " + quoted(p.text[start:min(g.open.Start, start+lookahead)]+instead)
+	} else {
+		p.unclosed(&g)
+	}
+	return p.indexes.add(Index{p.node(start), x, index})
+}
+
+// atAngledTypes tells `Name<T>` from the comparison in `x as T < y`.
+func (p *parser) atAngledTypes() bool {
+	if p.start != p.prevEnd {
+		return false
+	}
+	ahead := p.peek()
+	if ahead.tok != tName {
+		return false
+	}
+	ahead.scan()
+	if ahead.tok == tComma {
+		ahead.scan()
+		ahead.scan()
+	}
+	return ahead.tok == tGt || ahead.tok == tLt || ahead.tok == tShr && p.recovering
+}
+
+// badOperand reports a token that starts no expression, and passes what it starts elsewhere.
+func (p *parser) badOperand() {
+	if p.atStmt() && (p.tok != tIf || p.outdented(p.prevEnd)) {
+		p.expected("an expression")
+		return
+	}
+	switch d := p.expected("an expression"); p.tok {
+	case tIf:
+		d.Hint = "`if` gives no value; write `match condition { true => a, false => b }`"
+		p.ifStmt()
+		p.recovering = true
+	case tLBracket:
+		d.Hint = "a vector is written `make[vec[T]](a, b)`"
+		p.skip()
+	case tPipe, tOrOr:
+		d.Hint = "a closure is written `fun (x: T): R { return x; }`"
+	case tDot:
+		if isDigit(p.byteAt(p.end)) {
+			d.Hint = "a float has digits on both sides of the point: `0.5`"
+		}
+	case tPlusPlus:
+		d.Hint = "write `x += 1;`"
+	case tIllegal:
+		p.next()
+	}
+}
+
+// operatorHint explains the current token, which follows a whole expression.
+func (p *parser) operatorHint() string {
+	switch {
+	case p.lexeme() == "and":
+		return "Quartz writes `&&`"
+	case p.tok == tPlusPlus:
+		return "Quartz has no `++`; write `x += 1;` as a statement, and join strings with `+`"
+	case p.tok == tFatArrow:
+		return "a closure is written `fun (x: T): R { return x; }`"
+	case p.tok == tAssign:
+		return "an assignment is a statement; `==` compares"
+	case p.prevEnd > 0 && p.text[p.prevEnd-1] == '?' && p.prevEnd < p.start:
+		return "Quartz has no `c ? a : b`; write `match c { true => a, false => b }`"
+	}
+	return ""
+}
+
+// braceHint explains the current token, which stands where a `{` must.
+func (p *parser) braceHint() string {
+	if hint := p.operatorHint(); hint != "" && p.tok != tFatArrow && p.tok != tAssign {
+		return hint
+	}
+	if p.tok == tColon || p.tok == tReturn || p.tok == tBreak || p.tok == tContinue || p.tok == tFatArrow || p.tok == tAssign {
+		return "a body always goes in braces"
+	}
+	return ""
+}

@@ -1,0 +1,191 @@
+package syntax
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"quartz/internal/source"
+)
+
+// scanNumber takes trailing letters into the token, so that `1u8` is one mistake.
+func (l *lexer) scanNumber() {
+	l.tok, l.end = tInt, l.start
+	l.skipWord()
+	if base, _ := splitBase(l.lexeme()); base != 10 {
+		return
+	}
+	if l.byteAt(l.end) == '.' && isDigit(l.byteAt(l.end+1)) {
+		l.tok = tFloat
+		l.end++
+		l.skipWord()
+	}
+	if sign := l.byteAt(l.end); l.text[l.end-1]|0x20 == 'e' && (sign == '+' || sign == '-') && isDigit(l.byteAt(l.end+1)) {
+		l.end++
+		l.skipWord()
+	}
+	if l.end-l.start > 2 && strings.ContainsAny(l.lexeme(), "eE") {
+		l.tok = tFloat
+	}
+}
+
+func (l *lexer) skipWord() {
+	for wordBytes[l.byteAt(l.end)] {
+		l.end++
+	}
+}
+
+func splitBase(number string) (base int, digits string) {
+	if len(number) > 1 && number[0] == '0' {
+		switch number[1] | 0x20 {
+		case 'x':
+			return 16, number[2:]
+		case 'o':
+			return 8, number[2:]
+		case 'b':
+			return 2, number[2:]
+		}
+	}
+	return 10, number
+}
+
+func (l *lexer) scanString(quote byte) {
+	l.tok = tString
+	inside, long := l.end, false
+	for i := int(inside); i < len(l.text) && inside != l.cutString; i++ {
+		switch c := l.text[i]; {
+		case c == quote:
+			if l.end = int32(i + 1); long {
+				l.lastLongString = inside
+			}
+			return
+		case c == '\n':
+			long = true
+		case c == '\\' && quote == '"':
+			i++
+		}
+	}
+	l.complain(l.span(), "this string is never closed", "end it with `"+string(quote)+"`")
+	l.tok, l.end = tIllegal, int32(l.lineEnd(int(inside)))
+}
+
+func (l *lexer) scanByte() {
+	for i := l.end; l.byteAt(i) != '\n' && int(i) < len(l.text); i++ {
+		switch l.text[i] {
+		case '\'':
+			l.tok, l.end = tByte, i+1
+			return
+		case '\\':
+			i++
+		}
+	}
+	l.tok = tIllegal
+	l.complain(l.span(), "this byte literal is never closed", "a byte is written `'a'`")
+}
+
+// literal parses the number, byte, string, bool or nil that is the current token.
+func (p *parser) literal() Expr {
+	tok, text, span := p.tok, p.lexeme(), p.span()
+	p.next()
+	base := p.node(span.Start)
+	switch tok {
+	case tInt:
+		radix, digits := splitBase(text)
+		value, err := strconv.ParseUint(withoutSeparators(digits), radix, 64)
+		if err != nil {
+			return p.badNumber(base, err, "the largest integer is 18446744073709551615")
+		}
+		return p.ints.add(IntLit{base, value})
+	case tFloat:
+		text = withoutSeparators(text)
+		if _, err := strconv.ParseFloat(text, 64); err != nil {
+			return p.badNumber(base, err, "the largest f64 is about 1.8e308")
+		}
+		return &FloatLit{base, text}
+	case tByte:
+		value := p.unquote(span)
+		if len(value) != 1 {
+			p.complain(span, "a byte literal holds exactly one byte", "text is written in double quotes")
+			return &BadExpr{base}
+		}
+		return &ByteLit{base, value[0]}
+	case tString:
+		return p.strings.add(StringLit{base, p.unquote(span)})
+	case tNil:
+		return &NilLit{base}
+	default:
+		return &BoolLit{base, tok == tTrue}
+	}
+}
+
+func withoutSeparators(digits string) string {
+	if len(digits) == 1 {
+		return digits
+	}
+	return strings.ReplaceAll(digits, "_", "")
+}
+
+func (p *parser) badNumber(base Base, err error, limit string) Expr {
+	if errors.Is(err, strconv.ErrRange) {
+		p.complain(base.Span, "this number is too large", limit)
+	} else {
+		p.complain(base.Span, quoted(p.text[base.Span.Start:base.Span.End])+" is not a valid number",
+			"numbers look like `1_000`, `0xff`, `0b101` or `1.5e3`; a type is chosen with `as`, not with a suffix")
+	}
+	return &BadExpr{base}
+}
+
+// unquote returns the value of a quoted literal. A line end within is always a lone line feed.
+func (p *parser) unquote(span source.Span) string {
+	rest := p.text[span.Start+1 : span.End-1]
+	if p.text[span.Start] == '`' || strings.IndexByte(rest, '\\') < 0 {
+		return strings.ReplaceAll(rest, "\r\n", "\n")
+	}
+	value := make([]byte, 0, len(rest))
+	for {
+		plain, escape, found := strings.Cut(rest, `\`)
+		value = append(value, strings.ReplaceAll(plain, "\r\n", "\n")...)
+		if !found {
+			return string(value)
+		}
+		var size int
+		var problem string
+		if value, size, problem = appendEscape(value, escape); problem != "" {
+			after := span.End - 1 - int32(len(escape))
+			p.complain(source.Span{Start: after - 1, End: after + int32(size)}, problem,
+				"the escapes are `\\n \\r \\t \\0 \\\\ \\\" \\' \\xNN \\u{N}`; a string in backquotes has none")
+		}
+		rest = escape[size:]
+	}
+}
+
+// appendEscape decodes the escape at the start of text, which follows a backslash.
+func appendEscape(value []byte, text string) (_ []byte, size int, problem string) {
+	if i := strings.IndexByte(`nrt0\"'`, text[0]); i >= 0 {
+		return append(value, "\n\r\t\x00\\\"'"[i]), 1, ""
+	}
+	switch text[0] {
+	case 'x':
+		if len(text) >= 3 {
+			if code, err := strconv.ParseUint(text[1:3], 16, 8); err == nil {
+				return append(value, byte(code)), 3, ""
+			}
+		}
+		return append(value, '?'), 1, "`\\x` needs two hexadecimal digits"
+	case 'u':
+		end := strings.IndexByte(text[:min(len(text), len("u{10FFFF}"))], '}')
+		if end < 0 || text[1] != '{' {
+			return append(value, '?'), 1, "`\\u` needs one to six hexadecimal digits in braces"
+		}
+		code, err := strconv.ParseUint(text[2:end], 16, 31)
+		if err != nil || !utf8.ValidRune(rune(code)) {
+			return append(value, '?'), end + 1, "`\\" + text[:end+1] + "` is not a Unicode character"
+		}
+		return utf8.AppendRune(value, rune(code)), end + 1, ""
+	case '\r', '\n':
+		return value, 0, "a backslash cannot end a line"
+	}
+	_, size = utf8.DecodeRuneInString(text)
+	return append(value, '?'), size, "unknown escape `\\" + text[:size] + "`"
+}
