@@ -1,0 +1,94 @@
+package codegen
+
+import (
+	"quartz/internal/ir"
+	"quartz/internal/wasm"
+)
+
+// finish turns arranged code into a real body, and returns where it uses ir.LargestFrame.
+func (f *function) finish(code []wasm.Instr, out *wasm.Func) (largestFrameUses []int) {
+	indexes := f.declareLocals(out)
+	var labels labelStack
+	body := make([]wasm.Instr, 0, len(code))
+	for _, instr := range code {
+		switch instr.Op {
+		case nothing:
+			continue
+		case position:
+			out.Positions = append(out.Positions, wasm.CallPosition{Instr: len(body), Site: callSite(f.positions[instr.Imm])})
+			continue
+		case largestFrame:
+			largestFrameUses = append(largestFrameUses, len(body))
+		case wasm.LocalGet, wasm.LocalSet, wasm.LocalTee:
+			instr.Imm = indexes[max(instr.Imm, ^instr.Imm)]
+			if last := len(body) - 1; last >= 0 && instr.Op == wasm.LocalGet && body[last] == op(wasm.LocalSet, instr.Imm) {
+				body[last].Op = wasm.LocalTee
+				continue
+			}
+		case wasm.BrTable:
+			for i, l := range f.targets[instr.Imm] {
+				f.targets[instr.Imm][i] = labels.depthOf(label(l))
+			}
+		default:
+			instr = labels.resolve(instr)
+		}
+		body = append(body, instr)
+	}
+	out.Body, out.Targets = body, f.targets
+	return largestFrameUses
+}
+
+// declareLocals groups the locals by type, and returns the index that each provisional one gets.
+func (f *function) declareLocals(out *wasm.Func) []int64 {
+	params := len(f.module.Signatures[out.Signature].Params)
+	indexes := make([]int64, len(f.locals))
+	for param := range params {
+		indexes[param] = int64(param)
+	}
+	for t := wasm.I32; t >= wasm.F64; t-- {
+		for local := params; local < len(f.locals); local++ {
+			if f.locals[local] == t {
+				indexes[local] = int64(params + len(out.Locals))
+				out.Locals = append(out.Locals, t)
+			}
+		}
+	}
+	return indexes
+}
+
+// A labelStack tracks the open blocks, to turn labels into depths.
+type labelStack struct {
+	open   uint32
+	levels []uint32 // by label: what open was just inside it
+}
+
+func (s *labelStack) depthOf(l label) uint32 { return s.open - s.levels[l] }
+
+func (s *labelStack) resolve(instr wasm.Instr) wasm.Instr {
+	l := label(instr.Imm)
+	switch instr.Op {
+	case wasm.If:
+		s.open++
+	case wasm.End:
+		s.open--
+	case wasm.Br, wasm.BrIf:
+		instr.Imm = int64(s.depthOf(l))
+	case wasm.Block, wasm.Loop:
+		s.open++
+		for len(s.levels) <= l {
+			s.levels = append(s.levels, 0)
+		}
+		s.levels[l], instr.Imm = s.open, 0
+		if l < failureKinds {
+			instr.Imm = int64(wasm.I32) // the site
+		}
+	}
+	return instr
+}
+
+func callSite(pos *ir.Position) *wasm.CallSite {
+	if pos == nil {
+		return nil
+	}
+	return &wasm.CallSite{File: pos.File, Line: pos.Line, Func: pos.Func, InlinedAt: callSite(pos.InlinedAt)}
+}

@@ -1,0 +1,254 @@
+package codegen
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+	"quartz/internal/wasm"
+)
+
+const noLocal = -1
+
+// An allocator gives each register a local where it is set, in an order in which that comes before
+// its uses. In SSA form, any local that is free at that point stays free for as long as it is needed.
+//
+// A phi and its arguments form a web. Its members all try for one local, which others leave alone
+// until the last of them has had its turn, and so most moves vanish.
+type allocator struct {
+	*function
+	number   []int32 // by register: its index in values, counting from 1
+	values   []value
+	live     []liveSets
+	pools    [4]set // the locals of each type
+	reserved set    // the locals that webs are waiting with
+	busy     set
+	lastUse  []bool // by instruction of the current code: its value is not needed after it
+}
+
+// A value is a register that the stackifier could not do away with.
+type value struct {
+	t     wasm.Type
+	local int
+	web   int // another member, closer to the one that stands for the web
+
+	// Of the member that stands for the web:
+	webLocal, waiting int
+}
+
+func assignLocals(f *function) {
+	a := &allocator{function: f, number: make([]int32, len(f.registers))}
+	params := len(paramTypes(f.info.Params, f.info.takesStack))
+	for r := range params {
+		a.valueOf(r)
+	}
+	for _, b := range f.loops.Order {
+		a.numberValues(&f.blocks[b.ID])
+	}
+	a.live = f.liveness(func(b *ir.Block, out set) set {
+		this := &f.blocks[b.ID]
+		live := a.walkBack(this.beforeLoop, a.walkBack(this.code, a.withMoves(this, out)))
+		for _, phi := range this.phis {
+			live = live.without(phi)
+		}
+		return live
+	})
+	a.weave()
+	for param := range params {
+		pool := &a.pools[wasm.I32-f.locals[param]]
+		*pool = pool.with(param)
+		if a.live[f.loops.Order[0].ID].in.has(param) {
+			a.take(param, param)
+		}
+	}
+	a.assignAll()
+}
+
+func (a *allocator) valueOf(r register) int {
+	if a.number[r] == 0 {
+		a.values = append(a.values, value{t: a.registers[r], local: noLocal, web: len(a.values), webLocal: noLocal, waiting: 1})
+		a.number[r] = int32(len(a.values))
+	}
+	return int(a.number[r]) - 1
+}
+
+func namesRegister(instr wasm.Instr) bool {
+	return instr.Op >= wasm.LocalGet && instr.Op <= wasm.LocalTee && instr.Imm >= 0
+}
+
+// numberValues renames registers to values, whose numbers are dense and so make smaller sets.
+func (a *allocator) numberValues(b *block) {
+	rename := func(instr *wasm.Instr) {
+		if namesRegister(*instr) {
+			instr.Imm = int64(a.valueOf(register(instr.Imm)))
+		}
+	}
+	for i, phi := range b.phis {
+		b.phis[i] = a.valueOf(phi)
+	}
+	for _, code := range [...][]wasm.Instr{b.beforeLoop, b.code} {
+		for i := range code {
+			rename(&code[i])
+		}
+	}
+	for _, e := range b.edges {
+		for i := range e.moves {
+			e.moves[i].to = a.valueOf(e.moves[i].to)
+			rename(&e.moves[i].from)
+		}
+	}
+}
+
+func (a *allocator) withMoves(b *block, live set) set {
+	for _, e := range b.edges {
+		for _, m := range e.moves {
+			if namesRegister(m.from) {
+				live = live.with(int(m.from.Imm))
+			}
+		}
+	}
+	return live
+}
+
+// walkBack returns what is live before code, given what is live after it, and fills in lastUse.
+func (a *allocator) walkBack(code []wasm.Instr, live set) set {
+	a.lastUse = slices.Grow(a.lastUse[:0], len(code))[:len(code)]
+	for i, instr := range slices.Backward(code) {
+		if !namesRegister(instr) {
+			continue
+		}
+		v := int(instr.Imm)
+		a.lastUse[i] = !live.has(v)
+		if instr.Op != wasm.LocalGet {
+			live = live.without(v)
+		} else if a.lastUse[i] {
+			live = live.with(v)
+		}
+	}
+	return live
+}
+
+// weave joins each argument to the web of one phi, unless it plainly needs a local of its own.
+// Later edges go first, so that a loop's back edge wins over its entry.
+func (a *allocator) weave() {
+	joined := make([]bool, len(a.values))
+	for _, b := range slices.Backward(a.loops.Order) {
+		for _, e := range a.blocks[b.ID].edges {
+			for _, m := range e.moves {
+				from, phis := int(m.from.Imm), a.blocks[e.to.ID].phis
+				if !namesRegister(m.from) || joined[from] || a.live[e.to.ID].in.has(from) || a.isBackEdge(b, e.to) && slices.Contains(phis, from) {
+					continue
+				}
+				joined[from] = true
+				if x, y := a.webOf(from), a.webOf(m.to); x != y {
+					x.web = y.web
+					y.waiting += x.waiting
+				}
+			}
+		}
+	}
+}
+
+func (a *allocator) webOf(v int) *value {
+	for a.values[v].web != v {
+		a.values[v].web = a.values[a.values[v].web].web
+		v = a.values[v].web
+	}
+	return &a.values[v]
+}
+
+func (a *allocator) assignAll() {
+	type exit struct{ live, busy set }
+	exits := make([]exit, len(a.blocks))
+	for _, b := range a.loops.Order {
+		this := &a.blocks[b.ID]
+		if i := slices.IndexFunc(b.Preds, func(p *ir.Block) bool { return !a.isBackEdge(p, b) }); i >= 0 {
+			from := exits[b.Preds[i].ID]
+			a.busy = from.busy
+			from.live.minus(a.live[b.ID].in).each(a.free)
+		}
+		out := a.withMoves(this, a.live[b.ID].out)
+		in := a.walkBack(this.code, out)
+		for _, phi := range this.phis {
+			if in.has(phi) {
+				a.assign(phi)
+			}
+		}
+		if this.beforeLoop != nil {
+			a.walkBack(this.beforeLoop, in.union(a.live[b.ID].in))
+			a.rewrite(this.beforeLoop)
+			a.walkBack(this.code, out)
+		}
+		a.rewrite(this.code)
+		exits[b.ID] = exit{out, a.busy}
+	}
+	for i := range a.blocks {
+		for k := range a.blocks[i].edges {
+			a.rewriteMoves(&a.blocks[i].edges[k])
+		}
+	}
+}
+
+// rewrite makes the code that walkBack saw last name locals.
+func (a *allocator) rewrite(code []wasm.Instr) {
+	for i := range code {
+		instr := &code[i]
+		if !namesRegister(*instr) {
+			continue
+		}
+		v := int(instr.Imm)
+		switch {
+		case instr.Op == wasm.LocalGet && a.lastUse[i]:
+			a.free(v)
+		case instr.Op == wasm.LocalGet:
+		case !a.lastUse[i]:
+			a.assign(v)
+		case instr.Op == wasm.LocalSet:
+			instr.Op = wasm.Drop
+		default:
+			instr.Op = nothing
+		}
+		instr.Imm = int64(max(a.values[v].local, 0))
+	}
+}
+
+// rewriteMoves makes e's moves name locals, and removes those that change nothing.
+func (a *allocator) rewriteMoves(e *edge) {
+	needed := e.moves[:0]
+	for _, m := range e.moves {
+		m.to = a.values[m.to].local
+		if namesRegister(m.from) {
+			m.from.Imm = int64(a.values[m.from.Imm].local)
+		}
+		if m.to != noLocal && m.from != op(wasm.LocalGet, m.to) {
+			needed = append(needed, m)
+		}
+	}
+	e.moves = needed
+}
+
+func (a *allocator) free(v int) { a.busy = a.busy.without(a.values[v].local) }
+
+func (a *allocator) assign(v int) {
+	local := a.webOf(v).webLocal
+	if local == noLocal || a.busy.has(local) {
+		t := a.values[v].t
+		pool := &a.pools[wasm.I32-t]
+		if local = pool.firstOutside(a.busy, a.reserved); local == noLocal {
+			local = a.newLocal(t)
+			*pool = pool.with(local)
+		}
+	}
+	a.take(v, local)
+}
+
+func (a *allocator) take(v, local int) {
+	a.values[v].local, a.busy = local, a.busy.with(local)
+	web := a.webOf(v)
+	web.waiting--
+	switch {
+	case web.waiting > 0 && web.webLocal == noLocal:
+		web.webLocal, a.reserved = local, a.reserved.with(local)
+	case web.waiting == 0 && web.webLocal != noLocal:
+		a.reserved = a.reserved.without(web.webLocal)
+	}
+}

@@ -1,0 +1,104 @@
+package codegen
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+	"quartz/internal/wasm"
+)
+
+// call selects a call that the given values follow, and returns the register for what it leaves on
+// the stack.
+func (s *selector) call(v *ir.Value, following []*ir.Value) register {
+	var types []ir.Type
+	if v.Op == ir.Call {
+		types = s.directCall(v)
+	} else {
+		types = s.indirectCall(v)
+	}
+	first := len(s.registers)
+	for _, t := range types {
+		s.newRegister(machineType[t])
+	}
+	for _, result := range following {
+		if result.Op != ir.Result {
+			break
+		}
+		s.sources[result.ID] = op(operand, first+int(result.Int))
+	}
+	if len(types) == 1 {
+		return first
+	}
+	for i := range slices.Backward(types) {
+		s.emit(op(wasm.LocalSet, first+i))
+	}
+	return noRegister
+}
+
+func (s *selector) directCall(v *ir.Value) (results []ir.Type) {
+	callee := s.funcs[v.Aux.(*ir.Func)]
+	s.push(v.Args...)
+	switch {
+	case s.isSafepoint(v):
+		s.stackPointer(v)
+	case callee.takesStack:
+		s.emit(s.emptyStack())
+	}
+	s.selected = append(s.withPosition(s.selected, v.Pos), op(wasm.Call, callee.index))
+	return callee.Results
+}
+
+func (s *selector) indirectCall(v *ir.Value) (results []ir.Type) {
+	group := s.group(*v.Aux.(*ir.Signature))
+	last := len(v.Args) - 1
+	s.push(v.Args[:last]...)
+	if group.mayCollect {
+		s.stackPointer(v)
+		s.emit(s.fetch(v.Args[last])) // a call that computed it here would overwrite the frame
+	} else {
+		s.push(v.Args[last])
+	}
+	s.selected = append(s.withPosition(s.selected, v.Pos), op(wasm.CallIndirect, group.index))
+	return group.signature.Results
+}
+
+func (f *function) withPosition(code []wasm.Instr, pos *ir.Position) []wasm.Instr {
+	if !f.module.Debug || pos == nil {
+		return code
+	}
+	f.positions = append(f.positions, pos)
+	return append(code, op(position, len(f.positions)-1))
+}
+
+// stackPointer saves the roots for a safepoint, and pushes the address of the newest.
+func (s *selector) stackPointer(safepoint *ir.Value) {
+	if plan := s.plan.atSafepoint[safepoint]; len(plan.stores) > 0 {
+		s.emit(op(wasm.LocalGet, s.storeRoots(plan)))
+	} else {
+		s.frameEnd(plan.depth)
+	}
+}
+
+func (s *selector) frameEnd(depth int) {
+	s.emit(op(wasm.LocalGet, len(s.info.Params)))
+	if depth > 0 {
+		s.emit(i32(depth*slotSize), plain(wasm.I32Sub))
+	}
+}
+
+// storeRoots returns a register that holds the end of the frame. The highest address is written
+// first: its bounds check covers the rest, and an overflowing frame traps before it reaches data.
+func (s *selector) storeRoots(plan save) register {
+	end := s.newRegister(wasm.I32)
+	s.frameEnd(plan.depth)
+	access := wasm.LocalTee
+	for _, store := range plan.stores {
+		value := i32(0)
+		if store.value != nil {
+			value = s.fetch(store.value)
+		}
+		s.emit(op(access, end), value, op(wasm.I32Store, (plan.depth-1-store.slot)*slotSize))
+		access = wasm.LocalGet
+	}
+	return end
+}
