@@ -1,0 +1,72 @@
+// Package host runs WASI modules on wazero, confined to the folders they are granted, and turns
+// their traps into messages.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+const (
+	// maxPages is one short of 4 GiB, at which size wazero's memory.size wraps to 0.
+	maxPages = 65535
+	// parallelSize is the size of binary from which compiling on all cores pays.
+	parallelSize = 4 << 10
+)
+
+// Options adjust how a module is compiled.
+type Options struct {
+	// CacheDir keeps the machine code of large modules between processes; "" is no cache.
+	CacheDir string
+	// Frames, if set, turns on call traces after a panic. It describes the call at an offset in
+	// the code section: one line for each function that was inlined there, innermost first.
+	Frames func(offset uint32) []string
+}
+
+// A Module is machine code that can run any number of times, also at once.
+type Module struct {
+	runtime  wazero.Runtime
+	compiled wazero.CompiledModule
+}
+
+// Compile translates a binary module to machine code.
+func Compile(ctx context.Context, binary []byte, options Options) (*Module, error) {
+	if len(binary) >= parallelSize {
+		ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+	}
+	if options.Frames != nil {
+		ctx, binary = withCallTraces(ctx, binary, options.Frames)
+	}
+	var m *Module
+	var err error
+	if options.CacheDir != "" && len(binary) >= cachedSize {
+		m = cache{options.CacheDir, cacheCapacity}.compile(ctx, binary)
+	}
+	if m == nil {
+		if m, err = compile(ctx, binary, nil); err != nil {
+			return nil, fmt.Errorf("not a valid WebAssembly module: %w", err)
+		}
+	}
+	if err := m.linkWASI(ctx); err != nil {
+		return nil, errors.Join(err, m.Close(ctx))
+	}
+	return m, nil
+}
+
+func compile(ctx context.Context, binary []byte, store wazero.CompilationCache) (*Module, error) {
+	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(maxPages).WithCompilationCache(store)
+	engine := wazero.NewRuntimeWithConfig(ctx, config)
+	compiled, err := engine.CompileModule(ctx, binary)
+	if err != nil {
+		return nil, errors.Join(err, engine.Close(ctx))
+	}
+	return &Module{engine, compiled}, nil
+}
+
+// Close releases the machine code.
+func (m *Module) Close(ctx context.Context) error { return m.runtime.Close(ctx) }
