@@ -70,11 +70,6 @@ func (s *selector) address(v *ir.Value, offset int64) int64 {
 		s.pushZeroBase()
 		return int64(uint32(fixed + offset))
 	}
-	if offset < 0 {
-		s.push(v)
-		s.emit(i32(int(offset)), plain(wasm.I32Add))
-		return 0
-	}
 	if v.Op == ir.Derive || v.Op == ir.Interior {
 		base, step := v.Args[0], v.Args[1]
 		if n, known := s.constant(step); known && n >= 0 && n+offset <= math.MaxInt32 {
