@@ -201,42 +201,57 @@ func (a *arranger) isDetour(from *ir.Block, e *edge) bool {
 	return a.blocks[e.to.ID].doomed && !a.blocks[from.ID].doomed || loop != nil && !a.loops.Contains(loop, e.to)
 }
 
-// branch relies on wazero laying blocks out in the order they are written, except that an else arm
-// that does not rejoin its then arm goes after all that the then arm leads to.
+// isUnlikely reports whether the other edges from a block should come first.
+func (a *arranger) isUnlikely(from *ir.Block, e *edge) bool {
+	return a.isDetour(from, e) || a.blocks[e.to.ID].cold && !a.blocks[from.ID].cold
+}
+
+// branch puts an unlikely side in an else arm. wazero lays that out after all that only the then arm
+// leads to, and where the two rejoin, it keeps the registers of the first: those that no call spilled.
 func (a *arranger) branch(b, next *ir.Block) {
 	side, main := a.sides(b, next)
-	// enter arranges for the condition to hold when e is taken.
-	enter := func(e *edge) {
-		if e.to != b.Succs[0] {
-			a.code = negate(a.code)
-		}
-	}
+	unlikely := a.isUnlikely(b, side) && !a.isUnlikely(b, main)
+	nestBoth := next != nil && a.weight(b, main) <= smallTree
 	switch {
 	case a.isBare(b, side):
-		enter(side)
+		a.holdsFor(b, side)
 		a.emit(op(wasm.BrIf, a.labelFor(b, side)))
-	case a.isDetour(b, side) && !a.isDetour(b, main):
-		enter(main)
+	case unlikely && nestBoth && !a.isDetour(b, side):
+		a.ifElse(b, main, side, next)
+		return
+	case unlikely:
+		a.holdsFor(b, main)
 		a.emit(plain(wasm.If), plain(wasm.Else))
 		a.follow(b, side, nil)
 		a.emit(plain(wasm.End))
-	case next != nil && a.weight(b, main) <= smallTree:
-		enter(side)
-		a.emit(plain(wasm.If))
-		a.follow(b, side, next)
-		if !a.isBare(b, main) || !a.fallsThrough(b, main, next) {
-			a.emit(plain(wasm.Else))
-			a.follow(b, main, next)
-		}
-		a.emit(plain(wasm.End))
+	case nestBoth:
+		a.ifElse(b, side, main, next)
 		return
 	default:
-		enter(side)
+		a.holdsFor(b, side)
 		a.emit(plain(wasm.If))
 		a.follow(b, side, nil)
 		a.emit(plain(wasm.End))
 	}
 	a.follow(b, main, next)
+}
+
+// holdsFor makes the condition on the stack true when e is taken.
+func (a *arranger) holdsFor(b *ir.Block, e *edge) {
+	if e.to != b.Succs[0] {
+		a.code = negate(a.code)
+	}
+}
+
+func (a *arranger) ifElse(b *ir.Block, first, second *edge, next *ir.Block) {
+	a.holdsFor(b, first)
+	a.emit(plain(wasm.If))
+	a.follow(b, first, next)
+	if !a.isBare(b, second) || !a.fallsThrough(b, second, next) {
+		a.emit(plain(wasm.Else))
+		a.follow(b, second, next)
+	}
+	a.emit(plain(wasm.End))
 }
 
 // sides picks the edge of a branch that is written first, and the one that carries on.
