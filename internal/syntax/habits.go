@@ -1,6 +1,10 @@
 package syntax
 
-import "quartz/internal/source"
+import (
+	"strings"
+
+	"quartz/internal/source"
+)
 
 // This file recognises what other languages would accept. Each habit gets one error that shows
 // the Quartz spelling, and where it can, the tree that the spelling would have given.
@@ -38,7 +42,10 @@ func (p *parser) translateDeclWord() {
 }
 
 func (p *parser) translate(keyword token) {
-	p.replace(p.span(), "Quartz writes "+quoted(spellings[keyword])+", not "+quoted(p.lexeme()), spellings[keyword])
+	d := p.replace(p.span(), "Quartz writes "+quoted(spellings[keyword])+", not "+quoted(p.lexeme()), spellings[keyword])
+	if p.lexeme() == "impl" {
+		d.Fix, d.Hint = nil, "write `module Type { }`, or `module Type: Interface { }`"
+	}
 	p.tok = keyword
 }
 
@@ -117,6 +124,10 @@ func (p *parser) foreignStmt() Stmt {
 // atElif reports, as an error too, whether the current word stands for `else if`.
 func (p *parser) atElif() bool {
 	if word := p.lexeme(); p.startsLine || word != "elif" && word != "elsif" && word != "elseif" {
+		return false
+	}
+	rest := p.text[p.end:]
+	if end := strings.IndexAny(rest, ";{"); end < 0 || rest[end] == ';' { // a statement that starts with that name
 		return false
 	}
 	p.replace(p.span(), "Quartz writes `else if`, not "+quoted(p.lexeme()), "else if")
@@ -240,7 +251,7 @@ func (p *parser) checkComparison(x Expr, op Operator, opSpan source.Span) bool {
 	left, ok := x.(*Binary)
 	if ok && op >= Lt && op <= Ge && left.Op >= Lt && left.Op <= Ge {
 		d := p.fail(opSpan, "comparisons cannot be chained")
-		if d.Hint = "write `a < b && b < c`"; left.Op == Lt && op == Gt {
+		if d.Hint = "write `a < b && b < c`"; left.Op == Lt && left.OpSpan.Start == left.X.Range().End {
 			d.Hint = "type arguments go in square brackets: `name[T]`"
 		}
 		return false
@@ -302,7 +313,7 @@ func (p *parser) squareIndex(start int32, x Expr) Expr {
 }
 
 // atAngledTypes tells `Name<T>` from the comparison in `x as T < y`.
-func (p *parser) atAngledTypes() bool {
+func (p *parser) atAngledTypes(name string) bool {
 	if p.start != p.prevEnd {
 		return false
 	}
@@ -311,7 +322,7 @@ func (p *parser) atAngledTypes() bool {
 		return false
 	}
 	ahead.scan()
-	if ahead.tok == tComma {
+	if ahead.tok == tComma && (name == "map" || name < "a") { // not a number type
 		ahead.scan()
 		ahead.scan()
 	}
@@ -327,8 +338,7 @@ func (p *parser) badOperand() {
 	switch d := p.expected("an expression"); p.tok {
 	case tIf:
 		d.Hint = "`if` gives no value; write `match condition { true => a, false => b }`"
-		p.ifStmt()
-		p.recovering = true
+		p.skipIf()
 	case tLBracket:
 		d.Hint = "a vector is written `make[vec[T]](a, b)`"
 		p.skip()
@@ -345,11 +355,25 @@ func (p *parser) badOperand() {
 	}
 }
 
+// skipIf passes an `if` and its branches.
+func (p *parser) skipIf() {
+	for more := true; more; more = p.accept(tElse) {
+		for p.tok != tLBrace && p.tok != tSemicolon && p.tok != tRBrace && p.tok != tEOF && !p.atDecl() {
+			p.skip()
+		}
+		if p.tok == tLBrace {
+			p.skip()
+		}
+	}
+}
+
 // operatorHint explains the current token, which follows a whole expression.
 func (p *parser) operatorHint() string {
 	switch {
 	case p.lexeme() == "and":
 		return "Quartz writes `&&`"
+	case strings.HasSuffix(p.text[:p.prevEnd], " not"):
+		return "Quartz writes `!`, not `not`"
 	case p.tok == tPlusPlus:
 		return "Quartz has no `++`; write `x += 1;` as a statement, and join strings with `+`"
 	case p.tok == tFatArrow:

@@ -123,7 +123,7 @@ func (l *lexer) docText() string {
 	var text strings.Builder
 	for rest := lines; rest != ""; {
 		line, after, more := strings.Cut(rest, "\n")
-		line = strings.TrimPrefix(strings.TrimRight(line[strings.IndexByte(line, '/')+len("///"):], "\r"), " ")
+		line = strings.TrimPrefix(strings.TrimRight(line[strings.IndexByte(line, '/')+len("///"):], " \t\r"), " ")
 		if len(rest) == len(lines) {
 			if !more {
 				return line
@@ -234,6 +234,10 @@ func (l *lexer) scanStray() bool {
 		l.scanForeignLetters()
 	case strings.ContainsRune("“”‘’", r):
 		l.complain(l.span(), fmt.Sprintf("unexpected typographic quote `%c`", r), "a string is written in plain `\"` quotes")
+		if end := strings.IndexAny(l.text[l.end:], "“”‘’\"\n"); end >= 0 && l.text[int(l.end)+end] != '\n' {
+			_, size = utf8.DecodeRuneInString(l.text[int(l.end)+end:])
+			l.end += int32(end + size)
+		}
 	case unicode.IsPrint(r):
 		l.complain(l.span(), fmt.Sprintf("unexpected character `%c`", r), "")
 	default:

@@ -231,7 +231,7 @@ func (p *parser) elseBranch(owner int32) Stmt {
 
 // condition parses `[ "let" pattern "=" ] head`.
 func (p *parser) condition() (pattern Pattern, cond Expr) {
-	if p.tok == tLet && (!p.startsLine || !p.outdented(p.prevEnd)) {
+	if p.tok == tLet && (!p.byIndentation || !p.outdented(p.prevEnd)) {
 		p.next()
 		pattern = p.pattern()
 		p.expect(tAssign)

@@ -65,7 +65,7 @@ func (p *parser) namedType(what string) *NamedType {
 		t.Qualifier = new(t.Name)
 		t.Name = p.memberIdent("a type")
 	}
-	if p.tok == tLBracket || p.tok == tLt && p.atAngledTypes() {
+	if p.tok == tLBracket || p.tok == tLt && p.atAngledTypes(t.Name.Text) {
 		t.Args = p.typeArgs()
 	}
 	t.Base = p.node(start)

@@ -14,7 +14,7 @@ const (
 	MaxNesting    = 1_000    // blocks, expressions, types and patterns within one another
 	MaxHeight     = 10_000   // nesting, plus the links of operator, postfix and else-if chains
 
-	maxErrors = 100 // in a file; later ones are dropped
+	maxErrors = 100 // in a file; the rest of it is skipped
 )
 
 type parser struct {
@@ -149,6 +149,9 @@ func checkEncoding(file *source.File) (diags []source.Diagnostic, readable bool)
 // next takes the current token.
 func (p *parser) next() {
 	p.prevEnd = p.end
+	if len(p.diags) >= maxErrors {
+		p.skipRest()
+	}
 	p.scan()
 }
 
@@ -198,8 +201,10 @@ func (p *parser) ident(what string) Ident {
 
 // memberIdent parses a name after `fun`, `.` or `::`, where `match` is one too.
 func (p *parser) memberIdent(what string) Ident {
-	if p.tok == tMatch && (!p.startsLine || p.peek().tok == tLParen) {
-		return p.takeIdent()
+	if p.tok == tMatch {
+		if next := p.peek().tok; next != tName && next != tSelf { // else it starts the next statement
+			return p.takeIdent()
+		}
 	}
 	return p.ident(what)
 }
@@ -237,6 +242,8 @@ func (p *parser) abandon(format string, limit int) {
 	if !p.abandoned {
 		p.complain(p.span(), fmt.Sprintf(format, limit), "move parts of it into variables or functions")
 	}
-	p.abandoned, p.end = true, int32(len(p.text))
+	p.skipRest()
 	p.scan()
 }
+
+func (p *parser) skipRest() { p.abandoned, p.end = true, int32(len(p.text)) }

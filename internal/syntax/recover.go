@@ -32,14 +32,14 @@ type guess struct {
 func (p *parser) secondGuess() *parser {
 	best := p
 	try := func(g guess) {
-		if other := parseFile(p.file.Source, g); len(other.diags) <= len(best.diags) {
+		if other := parseFile(p.file.Source, g); len(other.diags) <= len(best.diags) && !other.abandoned {
 			best = other
 		}
 	}
-	if p.suspect != 0 && !p.abandoned {
+	if p.suspect != 0 {
 		try(guess{unclosedString: p.suspect})
 	}
-	if best.unbalanced && !best.abandoned {
+	if best.unbalanced {
 		try(guess{unclosedString: best.unclosedString, byIndentation: true})
 	}
 	return best
