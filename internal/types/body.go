@@ -1,14 +1,19 @@
 package types
 
-import "quartz/internal/syntax"
+import (
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
 
 // A Body is the result of checking one function, with its closures, or one global's initialiser.
-// Its types may mention the function's type parameters.
+// A type declaration and a module header have one too, for the names in them. Its types may mention the function's type parameters.
 type Body struct {
 	Block  *syntax.Block // nil for a global
 	Params []*Local
 	Locals []*Local
 	Nodes  []Info // by syntax.NodeID
+
+	Diagnostics []source.Diagnostic
 }
 
 // Of returns what is known of node.
@@ -29,8 +34,11 @@ type Info struct {
 	//	FieldInit   a *Field or *Variant
 	//	Binding     a *Local
 	//	FuncLit     a *Closure
+	//	NamedType   a *TypeDecl or *TypeParam
 	//
-	// The Path of a VariantPattern denotes its *Variant.
+	// The Path of a VariantPattern denotes its *Variant. The qualifier of a Path denotes a
+	// *TypeDecl, *Module or *Import. A declaration, parameter, type parameter, field or variant
+	// denotes what it declares.
 	Object Object
 
 	// TypeArgs has one type for each of TypeParams, where Object is a *Func.

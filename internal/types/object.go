@@ -1,6 +1,9 @@
 package types
 
 import (
+	"sync"
+	"sync/atomic"
+
 	"quartz/internal/load"
 	"quartz/internal/source"
 	"quartz/internal/syntax"
@@ -19,7 +22,8 @@ type Declaration struct {
 // Declared returns the object's name and place.
 func (d *Declaration) Declared() *Declaration { return d }
 
-// A TypeDecl is a declared struct, enum or interface.
+// A TypeDecl is a declared struct, enum or interface. Those with no File stand for the built-in
+// types and bounds, and are never the Decl of a Type.
 type TypeDecl struct {
 	Declaration
 	load.Attributes
@@ -29,14 +33,49 @@ type TypeDecl struct {
 	Fields     []*Field   // of a struct
 	Variants   []*Variant // of an enum
 	Methods    []*Func    // of an interface
+
+	resolved sync.Once
+	indexOf  map[string]int // of each field or variant, where there are many
+	checked
+}
+
+// checked holds the result of checking a declaration.
+type checked struct {
+	checking sync.Once
+	body     *Body
+}
+
+// A Module is one module block.
+type Module struct {
+	Declaration
+	Syntax     *syntax.ModuleDecl
+	TypeParams []*TypeParam
+	Owner      *TypeDecl // nil for a plain namespace
+	Self       *Type     // the owner, applied to the block's parameters
+	Interface  *TypeDecl // what the block implements, if anything
+	Members    []Object  // each a *Func or *Global
+
+	checked
+}
+
+// An Import is a file in its role as the qualifier of a path.
+type Import struct {
+	Declaration
+	Target *load.File // nil when it was not found
 }
 
 // A TypeParam is a type parameter. Index is its place among the type arguments of the type or
 // function that it belongs to.
 type TypeParam struct {
 	Declaration
-	Index int
+	Index  int
+	Bounds []*TypeDecl // interfaces, and the built-in Eq, Ord and Hash
+
+	// meaning is the parameter as a type, or the concrete type in a header like `module vec[string]`.
+	meaning *Type
 }
+
+func (p *TypeParam) isConcrete() bool { return p.meaning.TypeParam != p }
 
 // A Field is a field of a struct, of an anonymous struct or of a string (data is 0, length is 1).
 type Field struct {
@@ -65,6 +104,26 @@ type Func struct {
 	Params     []*Type      // self first; a variadic parameter is its vec type
 	Result     *Type
 	Variadic   bool
+
+	block     *Module
+	signature *Type
+	resolved  sync.Once
+	checked
+}
+
+// IsMethod reports whether the function's first parameter is self.
+func (f *Func) IsMethod() bool {
+	return f.Module != "" && len(f.Syntax.Params) > 0 && f.Syntax.Params[0].Name.Text == "self"
+}
+
+func (f *Func) isForeign() bool { return f.Syntax.Declared && !f.Intrinsic }
+
+// blockParams returns the type parameters that the function has from its module block.
+func (f *Func) blockParams() []*TypeParam {
+	if f.block == nil {
+		return nil
+	}
+	return f.block.TypeParams
 }
 
 // A Global is a variable declared outside any function.
@@ -73,6 +132,11 @@ type Global struct {
 	load.Attributes
 	Syntax *syntax.GlobalDecl
 	Type   *Type
+
+	block     *Module
+	typed     atomic.Bool // Type is set
+	inferring bool        // its initialiser is being checked; guarded by Program.inference
+	checked
 }
 
 // A Local is a parameter, or a variable that a pattern binds.
@@ -82,6 +146,13 @@ type Local struct {
 	Type     *Type
 	Assigned bool // is the target of an assignment, as in `x = ..`, `x += ..` or `x! = ..`
 	Captured bool // is used by a closure nested within its function
+
+	// Scope is the text in which the name denotes this variable, unless a later one shadows it.
+	Scope source.Span
+
+	shadowed    *Local
+	depth       int // how many closures surround it
+	lastCapture int // the serial number of the closure that used it last
 }
 
 // A Closure is a function literal.

@@ -1,6 +1,14 @@
 // Package types resolves names and checks types. Its results are side tables: the syntax tree
 // stays unchanged.
+//
+// Work happens in three layers. collect.go indexes declarations by name. resolve.go gives a
+// declaration its fields or signature when first asked, silently, by looking names up and nothing
+// more, so it cannot run in a circle. A checker then goes through one declaration from top to
+// bottom, reports its faults and fills its Body. Checkers share only the first two layers, so they
+// run in parallel, on demand for the library, and again alone after an edit.
 package types
+
+import "strings"
 
 // A Kind is the shape of a type.
 type Kind uint8
@@ -29,6 +37,11 @@ const (
 	Enum      // likewise
 	Interface // Decl
 	Param     // TypeParam
+
+	// These exist only while a body is being checked.
+	unknown      // an inference variable
+	untypedInt   // integer literals, perhaps under operators, that have yet to take a type
+	untypedFloat // likewise, with a float literal among them
 )
 
 // A Type is a Quartz type. Every type that a Program hands out is interned, so equal types are the
@@ -39,4 +52,103 @@ type Type struct {
 	Names     []string
 	Decl      *TypeDecl
 	TypeParam *TypeParam
+
+	variable   *variable // of an unknown
+	sameHash   *Type     // the next type in its bucket of the table
+	id         uint32
+	parts      int32 // how many types it holds at any depth; stops growing past MaxTypeSize
+	hasParam   bool
+	hasUnknown bool // such a type is not interned
+}
+
+// MaxTypeSize is the most parts that a type may have when written out. Sharing lets a short program
+// describe a type of exponential size, which nothing could print or lay out.
+const MaxTypeSize = 10_000
+
+// TooLarge reports whether t has more than MaxTypeSize parts.
+func (t *Type) TooLarge() bool { return t.parts >= MaxTypeSize }
+
+func (t *Type) isInteger() bool { return Byte <= t.Kind && t.Kind <= U64 }
+func (t *Type) isFloat() bool   { return t.Kind == F32 || t.Kind == F64 }
+func (t *Type) isNumber() bool  { return t.isInteger() || t.isFloat() }
+func (t *Type) isUntyped() bool { return t.Kind == untypedInt || t.Kind == untypedFloat }
+func (t *Type) isDynamic() bool { return t.Kind == Any || t.Kind == Interface }
+
+// holdsNil reports whether the literal nil is a value of t.
+func (t *Type) holdsNil() bool { return t.Kind == Nil || t.Kind == Optional || t.Kind == Ptr }
+
+// fitsAnywhere reports whether t is the type of an expression that never gives a value.
+func (t *Type) fitsAnywhere() bool { return t.Kind == Invalid || t.Kind == Never }
+
+// signature splits a function type.
+func (t *Type) signature() (params []*Type, result *Type) {
+	last := len(t.Args) - 1
+	return t.Args[:last], t.Args[last]
+}
+
+var basicNames = [...]string{
+	Invalid: "_", Never: "never", Nil: "nil", Bool: "bool", Byte: "byte", I32: "i32", U32: "u32",
+	I64: "i64", U64: "u64", F32: "f32", F64: "f64", String: "string", Any: "any", Ptr: "ptr",
+}
+
+// String returns the type as a user writes it.
+func (t *Type) String() string {
+	switch t.Kind {
+	case Optional:
+		return t.Args[0].tight() + "?"
+	case Result:
+		return t.Args[0].tight() + " or " + t.Args[1].String()
+	case Function:
+		params, result := t.signature()
+		if result.Kind == Nil {
+			return "fun[(" + typeList(params) + ")]"
+		}
+		return "fun[(" + typeList(params) + "), " + result.String() + "]"
+	case Record:
+		return t.recordString()
+	case Param:
+		return t.TypeParam.Name
+	case unknown:
+		if t.variable.fromNil {
+			return "nil"
+		}
+		return "_"
+	}
+	var name string
+	if t.Decl != nil {
+		name = t.Decl.Name
+	} else {
+		name = basicNames[t.Kind]
+	}
+	if len(t.Args) > 0 {
+		name += "[" + typeList(t.Args) + "]"
+	}
+	return name
+}
+
+// tight writes t so that a `?` or an `or` may follow.
+func (t *Type) tight() string {
+	if t.Kind == Result {
+		return "(" + t.String() + ")"
+	}
+	return t.String()
+}
+
+func (t *Type) recordString() string {
+	if len(t.Names) == 0 {
+		return "struct {}"
+	}
+	fields := make([]string, len(t.Names))
+	for i, name := range t.Names {
+		fields[i] = name + ": " + t.Args[i].String()
+	}
+	return "struct { " + strings.Join(fields, ", ") + " }"
+}
+
+func typeList(list []*Type) string {
+	texts := make([]string, len(list))
+	for i, t := range list {
+		texts[i] = t.String()
+	}
+	return strings.Join(texts, ", ")
 }

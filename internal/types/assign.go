@@ -1,0 +1,72 @@
+package types
+
+import "quartz/internal/syntax"
+
+func (c *checker) assign(s *syntax.Assign) {
+	if isHole(s.Target) {
+		c.errorf(s.Target.Range(), "cannot assign to `_`").hint("to drop a value, write `let _ = ...;`")
+		c.skip(s.Value)
+		return
+	}
+	t := c.expr(s.Target, nil)
+	if t.Kind != Invalid && !c.assignable(s.Target) {
+		t = invalidType
+	}
+	if s.Op != syntax.NoOp {
+		t = c.checkOperator(s.Op, c.known(t, s.Target.Range()), s.Target.Range())
+	}
+	if isShift(s.Op) {
+		c.shiftCount(s.Value)
+	} else if p := c.check(s.Value, t); p.failed() {
+		if object := c.body.Of(s.Target).Object; object != nil {
+			p.see(object, "it has its type from here")
+		}
+	}
+}
+
+// assignable reports whether e, which has been checked, is a place that may be assigned to, and
+// reports an error if not.
+func (c *checker) assignable(e syntax.Expr) bool {
+	switch object := c.body.Of(e).Object.(type) {
+	case *Local:
+		object.Assigned = true
+		return true
+	case *Global:
+		return true
+	case *Field:
+		if head(c.body.Of(e.(*syntax.Selector).X).Type).Kind == String || object.ReadOnly && !inLibrary(c.scope.file) {
+			c.errorf(e.Range(), "the field `%s` is read-only", object.Name)
+			return false
+		}
+		return true
+	case *Variant:
+		c.errorf(e.Range(), "the variant of an enum value cannot be changed").hint("assign a whole new value instead")
+		return false
+	}
+	switch e := e.(type) {
+	case *syntax.Paren:
+		return c.assignable(e.X)
+	case *syntax.Unwrap:
+		return c.assignable(e.X)
+	case *syntax.Index:
+		if head(c.body.Of(e.X).Type).Kind != String {
+			return true
+		}
+		c.errorf(e.Span, "a string cannot be changed").hint("build a new one, from slices or with a `stringbuilder`")
+		return false
+	case *syntax.Call:
+		if fn, ok := c.body.Of(e.Callee).Object.(*Func); ok && fn.Name == "at" {
+			return c.assignableCell(e, fn)
+		}
+	}
+	c.errorf(e.Range(), "cannot assign to this expression").hint("only a variable, a field, an element or an unwrapped optional can be assigned")
+	return false
+}
+
+func (c *checker) assignableCell(e *syntax.Call, at *Func) bool {
+	if _, onValue := e.Callee.(*syntax.Selector); onValue && at.Intrinsic {
+		return true
+	}
+	c.errorf(e.Span, "cannot assign to the result of `at`").hint("to set an element, write `x.(i) = value`")
+	return false
+}

@@ -1,0 +1,250 @@
+package types
+
+import "slices"
+
+// A requirement is a type and a bound that it must meet.
+type requirement struct {
+	t     *Type
+	bound *TypeDecl
+}
+
+// A proof decides one requirement. Every rule needs all of its premises, so a requirement that
+// comes up a second time may be assumed: that ends the walk of a recursive type, and keeps it linear.
+type proof struct {
+	*Program
+	assumed map[requirement]bool
+	open    []*TypeDecl // the declarations whose members are being walked
+	culprit *Type       // the innermost type that fell short
+}
+
+func (p *Program) isBuiltinBound(decl *TypeDecl) bool {
+	return decl.File == nil && decl.Kind == Interface
+}
+
+// Implements reports whether t meets iface, which is an interface or a built-in bound.
+func (p *Program) Implements(t *Type, iface *TypeDecl) bool {
+	if iface == nil {
+		return true // the bound has an error of its own
+	}
+	if t.Decl == nil {
+		return (&proof{Program: p}).holds(t, iface)
+	}
+	key := requirement{t, iface}
+	if known, ok := p.satisfied.Load(key); ok {
+		return known.(bool)
+	}
+	holds := (&proof{Program: p}).holds(t, iface)
+	p.satisfied.Store(key, holds)
+	return holds
+}
+
+func (q *proof) holds(t *Type, bound *TypeDecl) bool {
+	var ok bool
+	switch {
+	case bound == nil || t.fitsAnywhere():
+		ok = true
+	case t.Kind == Param:
+		ok = slices.Contains(t.TypeParam.Bounds, bound) || slices.Contains(t.TypeParam.Bounds, nil)
+	case !q.isBuiltinBound(bound):
+		block := q.declaredBlock(t, bound)
+		ok = t.Decl == bound || block != nil && q.boundsHold(block, t)
+	case t.Kind == Struct || t.Kind == Enum:
+		ok = q.holdsForDeclared(t, bound)
+	default:
+		ok = q.holdsByContent(t, bound)
+	}
+	if !ok && q.culprit == nil {
+		q.culprit = t
+	}
+	return ok
+}
+
+func (q *proof) allHold(list []*Type, bound *TypeDecl) bool {
+	return !slices.ContainsFunc(list, func(t *Type) bool { return !q.holds(t, bound) })
+}
+
+func (q *proof) holdsByContent(t *Type, bound *TypeDecl) bool {
+	switch t.Kind {
+	case Nil, Bool, Optional, Result, Record:
+		// These have an order only as parts of a type that derives one.
+		return (bound != q.ord || len(q.open) > 0) && q.allHold(t.Args, bound)
+	case Ptr:
+		return bound == q.eq
+	}
+	return t.isNumber() || t.Kind == String
+}
+
+func (q *proof) holdsForDeclared(t *Type, bound *TypeDecl) bool {
+	if t.Decl == q.vecDecl {
+		return q.holds(t.Args[0], bound)
+	}
+	key := requirement{t, bound}
+	if q.assumed[key] {
+		return true
+	}
+	if q.assumed == nil {
+		q.assumed = map[requirement]bool{}
+	}
+	q.assumed[key] = true
+	if method := q.protocolMethod(t, q.protocolName(bound)); method != nil {
+		return q.boundsHold(method.block, t)
+	}
+	if !derives(t.Decl, bound) && (t.Kind == Struct || bound == q.ord) {
+		return false
+	}
+	// A type may hold ever larger instances of itself. The outer one answers for the members.
+	if len(t.Args) > 0 && slices.Contains(q.open, t.Decl) {
+		return q.allHold(t.Args, bound)
+	}
+	q.open = append(q.open, t.Decl)
+	ok := q.allHold(q.memberTypes(t), bound)
+	q.open = q.open[:len(q.open)-1]
+	return ok
+}
+
+func derives(decl, bound *TypeDecl) bool {
+	for _, name := range decl.Derive {
+		if name.Text == bound.Name {
+			return true
+		}
+	}
+	return false
+}
+
+// memberTypes returns the types of a struct's fields or an enum's payloads.
+func (p *Program) memberTypes(t *Type) []*Type {
+	var list []*Type
+	for _, field := range p.Fields(t.Decl) {
+		list = append(list, p.Subst(field.Type, t.Args))
+	}
+	for _, variant := range p.Variants(t.Decl) {
+		list = append(list, p.Subst(variant.Payload, t.Args))
+	}
+	return list
+}
+
+// boundsHold reports whether the arguments of t meet the bounds in the header of block.
+func (q *proof) boundsHold(block *Module, t *Type) bool {
+	open := q.open
+	q.open = nil // a bound asks for a type that is ordered in its own right
+	defer func() { q.open = open }()
+	for i, param := range block.TypeParams {
+		for _, bound := range param.Bounds {
+			if i < len(t.Args) && !q.holds(t.Args[i], bound) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// declaredBlock returns the block that implements iface for t if its bounds hold, or nil.
+func (p *Program) declaredBlock(t *Type, iface *TypeDecl) *Module {
+	owner := p.DeclOf(t)
+	if owner == nil {
+		return nil
+	}
+	for _, block := range p.family(owner.Name).blocks {
+		if block.Interface == iface && block.Owner == owner && block.appliesTo(t.Args) {
+			return block
+		}
+	}
+	return nil
+}
+
+// Implementation returns the method with which recv implements ifaceMethod, or nil. For the
+// interface itself that is ifaceMethod.
+func (p *Program) Implementation(recv *Type, ifaceMethod *Func) *Func {
+	if recv.Decl == ifaceMethod.Interface {
+		return ifaceMethod
+	}
+	if block := p.declaredBlock(recv, ifaceMethod.Interface); block != nil && p.Implements(recv, ifaceMethod.Interface) {
+		if fn, ok := named(block.Members, nil, ifaceMethod.Name).(*Func); ok {
+			return p.resolveFunc(fn)
+		}
+	}
+	return nil
+}
+
+// Method returns a function in a module block of recv, or nil. The block's type parameters are
+// recv.Args. This is the view of generated code, so the library's function wins over a user's.
+func (p *Program) Method(recv *Type, name string) *Func {
+	return p.firstMethod(recv, name, func(*Func) bool { return true })
+}
+
+func (p *Program) firstMethod(recv *Type, name string, fits func(*Func) bool) *Func {
+	owner := p.DeclOf(recv)
+	if owner == nil {
+		return nil
+	}
+	best, _ := choose(p.family(owner.Name).members[name], func(member Object) rank {
+		fn, ok := member.(*Func)
+		switch {
+		case !ok || fn.block.Owner != owner || !fn.block.appliesTo(recv.Args) || !fits(p.resolveFunc(fn)):
+			return unseen
+		case inLibrary(fn.File) || fn.File == owner.File:
+			return ownFile
+		}
+		return otherFile
+	}).best.(*Func)
+	return best
+}
+
+// Protocol returns the written eq, less, hash or to_string method of recv, if it has the fitting
+// signature and its bounds hold.
+func (p *Program) Protocol(recv *Type, name string) *Func {
+	if method := p.protocolMethod(recv, name); method != nil && (&proof{Program: p}).boundsHold(method.block, recv) {
+		return method
+	}
+	return nil
+}
+
+// protocolMethod is Protocol without regard to bounds. Users cannot change how built-in types and
+// vectors compare or print, since the library relies on it.
+func (p *Program) protocolMethod(recv *Type, name string) *Func {
+	sealed := recv.Decl == nil || recv.Decl == p.vecDecl
+	return p.firstMethod(recv, name, func(fn *Func) bool {
+		return (!sealed || inLibrary(fn.File)) && fitsProtocol(fn)
+	})
+}
+
+func (p *Program) protocolName(bound *TypeDecl) string {
+	switch bound {
+	case p.eq:
+		return "eq"
+	case p.ord:
+		return "less"
+	}
+	return "hash"
+}
+
+// protocolBound returns the built-in bound that a method of that name belongs to, or nil.
+func (p *Program) protocolBound(method string) *TypeDecl {
+	for _, bound := range [...]*TypeDecl{p.eq, p.ord, p.hash} {
+		if p.protocolName(bound) == method {
+			return bound
+		}
+	}
+	return nil
+}
+
+func fitsProtocol(fn *Func) bool {
+	if !fn.IsMethod() || len(fn.Syntax.TypeParams) > 0 || fn.Variadic {
+		return false
+	}
+	switch fn.Name {
+	case "hash":
+		return len(fn.Params) == 1 && fn.Result.isInteger()
+	case "to_string":
+		return len(fn.Params) == 1 && fn.Result == stringType
+	}
+	return len(fn.Params) == 2 && fn.Params[1] == fn.Params[0] && fn.Result == boolType
+}
+
+// protocolSignature writes the method that gives the type called self a built-in bound.
+func (p *Program) protocolSignature(bound *TypeDecl, self string) string {
+	if bound == p.hash {
+		return "fun hash(self): u64"
+	}
+	return "fun " + p.protocolName(bound) + "(self, other: " + self + "): bool"
+}

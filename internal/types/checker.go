@@ -1,0 +1,164 @@
+package types
+
+import (
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// A checker checks one declaration at a time.
+type checker struct {
+	*Program
+	scope      *fileScope
+	block      *Module // the module block around the declaration, if any
+	typeParams []*TypeParam
+	body       *Body // nil in a resolver
+
+	reporter
+	solver
+
+	frame        frame
+	closures     []openClosure // those around the current expression, outermost first
+	closureCount int
+	noAllocation bool
+	nested       bool // the caller holds Program.inference
+
+	// returned is the expression whose value the function is about to return: the one place where
+	// a T becomes a `T or E` unasked.
+	returned syntax.Expr
+
+	visible    map[string]*Local
+	localStack []*Local
+}
+
+// A frame is the state of the innermost function or closure.
+type frame struct {
+	result     *Type       // nil in a global's initialiser
+	resultSpan source.Span // empty if no result type is written
+	inLoop     bool
+	broke      bool // the innermost loop has a break
+}
+
+type openClosure struct {
+	*Closure
+	serial int
+}
+
+// bodyOf checks a declaration, the first time that it is asked to. reused may be nil.
+func (p *Program) bodyOf(object Object, reused *checker) *Body {
+	state := object.(interface{ state() *checked }).state()
+	state.checking.Do(func() {
+		c := reused
+		if c == nil {
+			c = new(checker)
+		}
+		c.begin(p, object.Declared().File)
+		switch object := object.(type) {
+		case *Func:
+			state.body = c.funcDecl(object, object.Syntax)
+		case *Global:
+			state.body = c.globalDecl(object)
+		case *TypeDecl:
+			state.body = c.typeDecl(object)
+		case *Module:
+			state.body = c.moduleDecl(object)
+		}
+	})
+	return state.body
+}
+
+func (s *checked) state() *checked { return s }
+
+// begin forgets the last declaration, but keeps the memory that it needed.
+func (c *checker) begin(p *Program, file *load.File) {
+	scope := p.files[file]
+	*c = checker{
+		Program: p, scope: scope, body: new(Body), visible: c.visible, localStack: c.localStack[:0],
+		reporter: reporter{text: file.Source, syntaxErrors: scope.syntaxErrors},
+	}
+}
+
+// enter starts on decl, which declares object and has nodeCount nodes.
+func (c *checker) enter(decl syntax.Decl, object Object, nodeCount int) {
+	c.body.Nodes = make([]Info, nodeCount)
+	c.declSpan = decl.Range()
+	c.denote(decl, object)
+}
+
+func (c *checker) denote(node syntax.Node, object Object) {
+	if c.body != nil {
+		c.body.Of(node).Object = object
+	}
+}
+
+// record notes that node has type t, and returns t as far as it is solved.
+func (c *checker) record(node syntax.Node, t *Type) *Type {
+	if t.hasUnknown {
+		t = c.solved(t)
+	}
+	if t.TooLarge() {
+		t = c.tooLarge(node.Range())
+	}
+	if t.Kind == Invalid {
+		c.tainted = true
+	}
+	if c.body != nil {
+		c.body.Of(node).Type = t
+	}
+	return t
+}
+
+// declareLocal brings a new variable into scope from the offset start on.
+func (c *checker) declareLocal(node syntax.Node, name syntax.Ident, t *Type, start int32) *Local {
+	if c.visible == nil {
+		c.visible = map[string]*Local{}
+	}
+	local := &Local{
+		Declaration: declaration(c.scope.file, name), Index: len(c.body.Locals), Type: c.record(node, t),
+		Scope: source.Span{Start: start}, shadowed: c.visible[name.Text], depth: len(c.closures),
+	}
+	c.denote(node, local)
+	c.body.Locals = append(c.body.Locals, local)
+	c.localStack = append(c.localStack, local)
+	c.visible[name.Text] = local
+	return local
+}
+
+// A scopeMark is the number of variables that were in scope at some point.
+type scopeMark int
+
+func (c *checker) openScope() scopeMark { return scopeMark(len(c.localStack)) }
+
+// closeScope ends, with the node last, the scope of the variables declared since mark.
+func (c *checker) closeScope(mark scopeMark, last syntax.Node) {
+	for i := len(c.localStack) - 1; i >= int(mark); i-- {
+		local := c.localStack[i]
+		local.Scope.End = last.Range().End
+		if local.shadowed != nil {
+			c.visible[local.Name] = local.shadowed
+		} else {
+			delete(c.visible, local.Name)
+		}
+	}
+	c.localStack = c.localStack[:mark]
+}
+
+// capture adds local to the captures of the open closures within its own function. One that opened
+// before the local's last use has it already.
+func (c *checker) capture(local *Local) {
+	if local.depth == len(c.closures) {
+		return
+	}
+	local.Captured = true
+	for i := len(c.closures) - 1; i >= local.depth && c.closures[i].serial > local.lastCapture; i-- {
+		c.closures[i].Captures = append(c.closures[i].Captures, local)
+	}
+	local.lastCapture = max(local.lastCapture, c.closures[len(c.closures)-1].serial)
+}
+
+// allocates notes that node may allocate.
+func (c *checker) allocates(node syntax.Node, what string) {
+	if c.noAllocation {
+		c.errorf(node.Range(), "%s is not allowed in a `@[no_allocation]` function", what)
+	}
+}

@@ -1,0 +1,110 @@
+package types
+
+import (
+	"fmt"
+	"slices"
+
+	"quartz/internal/load"
+	"quartz/internal/source"
+)
+
+// A cycleFinder finds the strongly connected components (Tarjan, 1972) of the graph in which each
+// function and global points to those that it mentions.
+type cycleFinder struct {
+	*Program
+	wanted   func(*load.File) bool
+	vertices map[Object]*vertex
+	stack    []*vertex
+	found    []source.Diagnostic
+}
+
+type vertex struct {
+	object     Object
+	uses       []*vertex
+	index, low int
+	onStack    bool
+	from       *vertex // its predecessor on the shortest way round a cycle
+}
+
+// initialisationCycles reports the globals whose initialisers may need their own values.
+func (p *Program) initialisationCycles(globals []*Global, wanted func(*load.File) bool) []source.Diagnostic {
+	f := cycleFinder{Program: p, wanted: wanted, vertices: map[Object]*vertex{}}
+	for _, global := range globals {
+		f.visit(global)
+	}
+	return f.found
+}
+
+func (f *cycleFinder) visit(object Object) *vertex {
+	if v := f.vertices[object]; v != nil {
+		return v
+	}
+	v := &vertex{object: object, index: len(f.vertices), low: len(f.vertices), onStack: true}
+	f.vertices[object] = v
+	base := len(f.stack)
+	f.stack = append(f.stack, v)
+	for _, used := range f.mentions(object) {
+		if w := f.visit(used); w.onStack {
+			v.uses, v.low = append(v.uses, w), min(v.low, w.low)
+		}
+	}
+	if v.low == v.index {
+		component := f.stack[base:]
+		if i := slices.IndexFunc(component, isGlobal); i >= 0 && len(component[i].uses) > 0 {
+			f.report(component[i])
+		}
+		for _, w := range component {
+			w.onStack = false
+		}
+		f.stack = f.stack[:base]
+	}
+	return v
+}
+
+func isGlobal(v *vertex) bool {
+	_, ok := v.object.(*Global)
+	return ok
+}
+
+func (f *cycleFinder) mentions(object Object) []Object {
+	var used []Object
+	for _, info := range f.bodyOf(object, nil).Nodes {
+		switch info.Object.(type) {
+		case *Func, *Global:
+			// The declaration itself denotes its object too, but has no type.
+			if info.Type != nil && f.wanted(info.Object.Declared().File) {
+				used = append(used, info.Object)
+			}
+		}
+	}
+	return used
+}
+
+// report describes the shortest cycle through start, whose uses all lie in its component.
+func (f *cycleFinder) report(start *vertex) {
+	for queue := []*vertex{start}; start.from == nil; queue = queue[1:] {
+		for _, w := range queue[0].uses {
+			if w.from == nil {
+				w.from, queue = queue[0], append(queue, w)
+			}
+		}
+	}
+	var steps []Object
+	for v := start.from; v != start; v = v.from {
+		steps = append(steps, v.object)
+	}
+	slices.Reverse(steps)
+	global := start.object.Declared()
+	p := problem{&source.Diagnostic{
+		File: global.File.Source, Span: global.Span,
+		Message: fmt.Sprintf("the initialiser of `%s` depends on `%[1]s` itself", global.Name),
+	}}
+	p.hint("start it with a plain value, and assign the real one in `main`")
+	const mostShown = 8
+	user := global.Name
+	for _, step := range steps[:min(len(steps), mostShown)] {
+		p.see(step, fmt.Sprintf("`%s` uses `%s`", user, step.Declared().Name))
+		user = step.Declared().Name
+	}
+	f.found = append(f.found, *p.Diagnostic)
+}

@@ -1,0 +1,243 @@
+package types
+
+import (
+	"slices"
+
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+func (c *checker) funcDecl(fn *Func, decl *syntax.FuncDecl) *Body {
+	c.resolveFunc(fn)
+	nodeCount := decl.NodeCount
+	if decl.HasBody() {
+		c.body.Block, nodeCount, c.body.Diagnostics = syntax.ParseBody(c.text, decl)
+	}
+	c.enter(decl, fn, nodeCount)
+	c.block, c.noAllocation = fn.block, fn.NoAllocation
+	c.checkUnique(fn, decl.Name.Span)
+	c.typeParams = fn.TypeParams
+	c.checkTypeParams(decl.TypeParams, len(fn.blockParams()))
+
+	self := c.selfType(fn)
+	if self == nil && fn.block != nil {
+		self = invalidType // the block's header has the error
+	}
+	c.body.Params, _ = c.function(&decl.Signature, self, c.body.Block, decl)
+	c.checkRole(fn, decl)
+	return c.finish()
+}
+
+// function checks the signature and the body, which may be nil, of a function or closure.
+func (c *checker) function(signature *syntax.Signature, self *Type, block *syntax.Block, whole syntax.Node) ([]*Local, *Type) {
+	scope, outer := c.openScope(), c.frame
+	params := make([]*Local, len(signature.Params))
+	for i, param := range signature.Params {
+		params[i] = c.declareLocal(param, param.Name, c.paramType(param, self, i), param.Span.End)
+		if earlier := params[i].shadowed; earlier != nil && earlier.Index >= params[0].Index && earlier.Name != "_" && earlier.Name != "" {
+			c.errorf(param.Name.Span, "the parameter `%s` appears twice", earlier.Name).at(earlier.Span, "first here")
+		}
+		if param.Variadic && i < len(params)-1 {
+			c.errorf(param.Span, "only the last parameter can be variadic")
+		}
+	}
+	result := c.typeOrNil(signature.Result)
+	c.frame = frame{result: result}
+	if signature.Result != nil {
+		c.frame.resultSpan = signature.Result.Range()
+	}
+	if block != nil && c.statements(block) && !needsNoValue(result) {
+		c.missingReturn(block)
+	}
+	c.frame = outer
+	c.closeScope(scope, whole)
+	return params, result
+}
+
+// needsNoValue reports whether a function with this result may return without naming a value.
+func needsNoValue(result *Type) bool {
+	return result.Kind == Invalid || result.Kind == Nil || result.Kind == Result && result.Args[0].Kind == Nil
+}
+
+func (c *checker) missingReturn(block *syntax.Block) {
+	if c.syntaxErrorIn(block.Span) {
+		return
+	}
+	end := source.Span{Start: block.Span.End - 1, End: block.Span.End}
+	problem := c.errorf(end, "missing return: the function can end without giving a value of type `%s`", c.frame.result).
+		label("control can reach this point").at(c.frame.resultSpan, "the result type is declared here")
+	if len(block.Stmts) == 0 {
+		return
+	}
+	switch last := block.Stmts[len(block.Stmts)-1].(type) {
+	case *syntax.ExprStmt:
+		if _, isMatch := last.X.(*syntax.Match); isMatch || c.converts(c.body.Of(last.X).Type, c.frame.result, true) {
+			problem.hint("the last expression is not returned by itself: put `return` before it")
+		}
+	case *syntax.If:
+		problem.hint("every branch must return, so the `if` needs an `else`, or a `return` after it")
+	}
+}
+
+// checkTypeParams checks written, which declares c.typeParams from the index first on.
+func (c *checker) checkTypeParams(written []*syntax.TypeParam, first int) {
+	for i, w := range written {
+		param := c.typeParams[first+i]
+		c.denote(w, param)
+		for _, bound := range w.Bounds {
+			c.bound(bound)
+		}
+		if earlier := named(c.typeParams, nil, param.Name); earlier != param && !param.isConcrete() {
+			c.errorf(w.Name.Span, "the type parameter `%s` appears twice", param.Name).see(earlier, "first here")
+		}
+	}
+}
+
+// checkUnique reports a declaration that repeats an earlier one of its file.
+func (c *checker) checkUnique(object Object, span source.Span) {
+	name := object.Declared().Name
+	namesakes := c.values[name]
+	if _, isType := object.(*TypeDecl); isType {
+		namesakes = c.typeNames[name]
+	} else if fn, ok := object.(*Func); ok && fn.Interface != nil {
+		namesakes = []Object{named(fn.Interface.Methods, nil, name)}
+	} else if block := blockOf(object); block != nil {
+		namesakes = c.family(block.Name).members[name]
+		if block.Owner != nil && c.variantNamed(block.Owner, name) != nil && (!ok || !fn.IsMethod()) {
+			c.errorf(span, "`%s::%s` is already a variant", block.Name, name).see(c.variantNamed(block.Owner, name), "declared here")
+		}
+	}
+	for _, earlier := range namesakes {
+		if earlier == object || name == "" {
+			return
+		}
+		if redeclares(earlier, object) {
+			c.errorf(span, "`%s` is declared twice", name).see(earlier, "first declared here")
+			return
+		}
+	}
+}
+
+// checkRole checks what is asked of a function that something other than Quartz code calls or defines.
+func (c *checker) checkRole(fn *Func, decl *syntax.FuncDecl) {
+	name := decl.Name.Span
+	plain := len(fn.Params) == 0 && len(fn.TypeParams) == 0
+	switch {
+	case fn.Interface != nil && !fn.IsMethod():
+		c.errorf(name, "a method of an interface must take `self` first")
+	case fn.Interface != nil && len(fn.TypeParams) > 0:
+		c.errorf(name, "a method of an interface cannot have type parameters")
+	case fn.Test && !plain:
+		c.errorf(name, "a test takes no parameters and no type parameters")
+	case fn.Test && !needsNoValue(fn.Result):
+		c.errorf(c.resultSpan(decl), "a test returns nothing, or `nil or E`").hint("check the value with `assert` or `assert_eq`")
+	case fn.Name == "main" && fn.Module == "" && fn.File == c.Loaded.Entry && !plain:
+		c.errorf(name, "`main` takes no parameters and no type parameters").hint("`args()` gives the program's arguments")
+	}
+	if fn.isForeign() || fn.Export != "" {
+		c.checkForeign(fn, decl)
+	}
+}
+
+func (c *checker) resultSpan(decl *syntax.FuncDecl) source.Span {
+	if decl.Result == nil {
+		return decl.Name.Span
+	}
+	return decl.Result.Range()
+}
+
+func (c *checker) checkForeign(fn *Func, decl *syntax.FuncDecl) {
+	if len(fn.TypeParams) > 0 {
+		c.errorf(decl.Name.Span, "a function that is shared with the host cannot be generic")
+		return
+	}
+	crosses := func(t *Type, span source.Span) {
+		if !t.isNumber() && t.Kind != Bool && t.Kind != Ptr && t.Kind != Invalid {
+			c.errorf(span, "`%s` cannot be passed to or from the host", t).hint("only numbers, bools and `ptr` values can")
+		}
+	}
+	for i, param := range decl.Params {
+		crosses(fn.Params[i], param.Span)
+	}
+	if fn.Result.Kind != Nil && fn.Result.Kind != Never {
+		crosses(fn.Result, c.resultSpan(decl))
+	}
+}
+
+func (c *checker) globalDecl(global *Global) *Body {
+	decl := global.Syntax
+	c.enter(decl, global, decl.NodeCount)
+	c.block, c.nested = global.block, decl.Type == nil
+	c.checkUnique(global, decl.Name.Span)
+	c.initialiser(decl.Type, decl.Value)
+	return c.finish()
+}
+
+func (c *checker) typeDecl(decl *TypeDecl) *Body {
+	c.resolveType(decl)
+	c.enter(decl.Syntax, decl, decl.Syntax.Head().NodeCount)
+	c.checkUnique(decl, decl.Span)
+	c.typeParams = decl.TypeParams
+	c.checkTypeParams(writtenTypeParams(decl.Syntax), 0)
+	for i, written := range writtenMembers(decl.Syntax) {
+		var member, first Object
+		if decl.Kind == Enum {
+			member, first = decl.Variants[i], c.variantNamed(decl, written.Name.Text)
+		} else {
+			member, first = decl.Fields[i], c.fieldNamed(decl, written.Name.Text)
+		}
+		c.denote(written, member)
+		if first != member {
+			c.errorf(written.Name.Span, "`%s` is declared twice", written.Name.Text).see(first, "first declared here")
+		}
+		c.checkDerivable(decl, written, c.typeOrNil(written.Type))
+	}
+	return c.body
+}
+
+// checkDerivable checks that a member of type t has what decl derives. Type parameters are taken to
+// have it: the derived bound then holds for just those instances whose arguments do.
+func (c *checker) checkDerivable(decl *TypeDecl, member *syntax.Field, t *Type) {
+	for _, bound := range [...]*TypeDecl{c.eq, c.ord, c.hash} {
+		if !derives(decl, bound) {
+			continue
+		}
+		q := proof{Program: c.Program, open: []*TypeDecl{nil}}
+		if !q.holds(c.Subst(t, slices.Repeat([]*Type{neverType}, len(decl.TypeParams))), bound) {
+			problem := c.errorf(member.Type.Range(), "cannot derive `%s` for `%s`: `%s` does not implement it", bound.Name, decl.Name, t)
+			c.hintBound(problem, q.culprit, bound)
+		}
+	}
+}
+
+func (c *checker) moduleDecl(block *Module) *Body {
+	header := block.Syntax
+	c.enter(header, block, header.NodeCount)
+	c.typeParams = block.TypeParams
+	c.checkTypeParams(header.TypeParams, 0)
+	if header.Interface != nil {
+		c.bound(header.Interface)
+	}
+	owner := block.Owner
+	if owner == nil {
+		takesSelf := slices.ContainsFunc(only[*Func](block.Members), (*Func).IsMethod)
+		if takesSelf || header.Interface != nil || len(header.TypeParams) > 0 {
+			c.unknownType(header.Name)
+		}
+		return c.body
+	}
+	c.accept(choose(c.typeNames[block.Name], c.scope.rank), block.Span)
+	switch {
+	case c.isBuiltinBound(owner):
+		c.errorf(block.Span, "`%s` is a bound, not a type", owner.Name).hint("to implement it, write `module Type: %s`", owner.Name)
+	case len(block.TypeParams) != len(owner.TypeParams):
+		c.errorf(block.Span, "`%s` has %s, but this header names %d", owner.Name, count(len(owner.TypeParams), "type parameter"), len(block.TypeParams)).
+			hint("write `module %s`", c.apply(owner, meanings(owner.TypeParams)))
+	default:
+		c.requireBounds(owner.TypeParams, block.Self.Args, owner, block.Span)
+		if block.Interface != nil {
+			c.checkImplementation(block)
+		}
+	}
+	return c.body
+}

@@ -1,0 +1,275 @@
+package types
+
+import (
+	"io/fs"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+	"quartz/lib"
+)
+
+func (c *checker) unknownName(e *syntax.Name) {
+	name, _ := lastName(e)
+	if c.syntaxErrorIn(c.declSpan) {
+		c.tainted = true // its declaration may be what failed to parse
+		return
+	}
+	if decl := c.visibleType(name.Text); decl != nil {
+		c.typeAsValue(name, decl)
+		return
+	}
+	if name.Text == "self" {
+		c.missingf(name.Span, name.Text, "there is no `self` here").hint("a method takes it as its first parameter: `fun name(self)`")
+		return
+	}
+	p := c.missingf(name.Span, name.Text, "unknown name `%s`", name.Text)
+	if !p.kept() {
+		return
+	}
+	if self := c.visible["self"]; self != nil {
+		if member, _ := c.dataMember(self.Type, name.Text); member != nil {
+			p.hint("did you mean `self.%s`?", name.Text)
+		}
+	}
+	for _, local := range slices.Backward(c.body.Locals[max(0, len(c.body.Locals)-1000):]) {
+		if local.Name == name.Text {
+			p.at(local.Span, "a variable of this name is declared here, but its block has ended").hint("declare it before that block")
+			return
+		}
+	}
+	if ImportNamed(c.scope.file, name.Text) != nil {
+		p.hint("`%s` is an import: reach into it with `%[1]s::name`", name.Text)
+	}
+	hintHabit(p, valueHabit(name.Text))
+	c.hintStdName(p, name.Text)
+	c.hintVariant(p, name.Text)
+	c.suggest(p, name.Text, maps.Keys(c.visible), namesOf(c.VisibleValues(c.scope.file)))
+}
+
+func (c *checker) typeAsValue(name syntax.Ident, decl *TypeDecl) {
+	p := c.errorf(name.Span, "`%s` is a type, not a value", name.Text)
+	switch {
+	case decl == c.vecDecl:
+		p.hint("a vector is built by `make[vec[T]](a, b)`")
+	case decl == c.mapDecl:
+		p.hint("a map is built by `make[map[K, V]]()`")
+	case decl.Kind == Struct && !inLibrary(decl.File):
+		p.hint("build one with `%s { ... }`, or call its functions as `%[1]s::name()`", name.Text)
+	case decl.Kind <= Any && basics[decl.Kind].isNumber():
+		p.hint("to convert a number, write `x as %s`", name.Text)
+	default:
+		p.hint("its variants and functions are written `%s::name`", name.Text)
+	}
+}
+
+// hintVariant recognises a variant that lacks its enum.
+func (c *checker) hintVariant(p problem, name string) {
+	for _, decl := range only[*TypeDecl](c.scope.declared) {
+		if c.variantNamed(decl, name) != nil {
+			p.hint("did you mean `%s::%s`?", decl.Name, name)
+		}
+	}
+}
+
+func (c *checker) unknownType(name syntax.Ident) {
+	p := c.missingf(name.Span, name.Text, "unknown type `%s`", name.Text)
+	if !p.kept() {
+		return
+	}
+	hintHabit(p, typeHabit(name.Text))
+	c.hintStdName(p, name.Text)
+	if len(name.Text) == 1 {
+		p.hint("a type parameter is declared in brackets after the name, as in `fun f[%s](x: %[1]s)`", name.Text)
+	}
+	c.suggest(p, name.Text, namesOf(slices.Values(c.typeParams)), namesOf(c.VisibleTypes(c.scope.file)))
+}
+
+func (c *checker) unknownQualifier(name syntax.Ident) {
+	if c.typeParamNamed(name.Text) != nil {
+		c.errorf(name.Span, "the type parameter `%s` has no functions of its own", name.Text).hint("take the function as a parameter")
+		return
+	}
+	p := c.missingf(name.Span, name.Text, "unknown type or module `%s`", name.Text)
+	if !p.kept() {
+		return
+	}
+	if _, err := fs.Stat(lib.Files, "std/"+name.Text+".qz"); err == nil {
+		c.offerImport(p, "std::"+name.Text)
+	}
+	if c.visible[name.Text] != nil {
+		p.hint("`%s` is a variable: reach its members with a dot", name.Text)
+	}
+	hintHabit(p, typeHabit(name.Text))
+	c.hintStdName(p, name.Text)
+	c.suggest(p, name.Text, namesOf(c.VisibleTypes(c.scope.file)))
+}
+
+func (c *checker) notInFile(imported *Import, name syntax.Ident, index map[string][]Object) {
+	p := c.missingf(name.Span, name.Text, "`%s` has no `%s`", imported.Name, name.Text)
+	c.suggest(p, name.Text, namesOf(winners(index, func(object Object) rank {
+		if object.Declared().File != imported.Target {
+			return unseen
+		}
+		return c.scope.rank(object)
+	})))
+}
+
+// unknownMember reports `family::name`. owner is nil for a plain namespace.
+func (c *checker) unknownMember(name syntax.Ident, family string, owner *TypeDecl) {
+	what, variants := "function", []*Variant(nil)
+	if owner != nil && owner.Kind == Enum {
+		what, variants = "variant or function", owner.Variants
+	}
+	p := c.missingf(name.Span, family+"::"+name.Text, "`%s` has no %s `%s`", family, what, name.Text)
+	if owner != nil && named(owner.Methods, nil, name.Text) != nil {
+		p.hint("call a method of an interface on a value: `x.%s()`", name.Text)
+	}
+	if owner == c.vecDecl && name.Text == "new" {
+		p.hint("a vector is built by `make[vec[T]]()`")
+	}
+	c.suggest(p, name.Text, namesOf(slices.Values(variants)), namesOf(c.VisibleMembers(c.scope.file, family, owner)))
+}
+
+func (c *checker) unknownSelector(e *syntax.Selector, recv *Type) {
+	name := e.Name.Text
+	if c.findMethod(recv, name).best != nil {
+		c.errorf(e.Name.Span, "the method `%s` must be called", name).
+			hint("add parentheses; to pass it as a value, wrap the call in a closure")
+		return
+	}
+	if name == "" || recv.Kind == Param && slices.Contains(recv.TypeParam.Bounds, nil) {
+		c.tainted = true
+		return
+	}
+	p := c.errorf(e.Name.Span, "`%s` has no field or method `%s`", recv, name)
+	if recv.Kind == Optional || recv.Kind == Result {
+		hintHabit(p, wrapperHabit(name, recv.Kind))
+	}
+	c.hintWrapped(p, e.X, recv)
+	if owner := c.DeclOf(recv); owner != nil {
+		if other, ok := c.findInBlocks(owner.Name, owner, nil, name).best.(*Func); ok {
+			p.hint("`%s` is a method of `%s` only", name, other.block.Self)
+		}
+	}
+	members := c.Members(c.scope.file, recv)
+	for _, alternative := range memberHabits(name) {
+		if named(members, nil, alternative) != nil {
+			p.hint("did you mean `%s`?", alternative)
+		}
+	}
+	c.suggest(p, name, namesOf(slices.Values(members)))
+	if name == "to_string" {
+		p.hint("`format(\"{}\", %s)` gives the text of any value", c.quote(e.X.Range()))
+	} else if recv.Kind == Param {
+		p.hint("a type parameter has only the methods of its bounds, as in `[%s: Interface]`", recv)
+	}
+}
+
+// Members returns the fields, variants and methods that file can select from a value of type t.
+func (p *Program) Members(file *load.File, t *Type) []Object {
+	c := p.resolver(file, nil)
+	var members []Object
+	for i := range t.Names {
+		members = append(members, c.recordField(t, i))
+	}
+	owners := []*TypeDecl{p.DeclOf(t)}
+	if t.Kind == Param {
+		owners = t.TypeParam.Bounds
+	}
+	for _, owner := range owners {
+		if owner == nil {
+			continue
+		}
+		for _, field := range p.Fields(owner) {
+			if c.canSee(field) {
+				members = append(members, field)
+			}
+		}
+		for _, variant := range owner.Variants {
+			members = append(members, variant)
+		}
+		names := slices.AppendSeq(slices.Collect(namesOf(slices.Values(owner.Methods))), maps.Keys(p.family(owner.Name).members))
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			ch := c.findMethod(t, name)
+			if fn, ok := ch.best.(*Func); ok && ch.usable() && fn.IsMethod() {
+				members = append(members, p.resolveFunc(fn))
+			}
+		}
+	}
+	return members
+}
+
+func (c *checker) ambiguous(ch choice, span source.Span) {
+	first, second := ch.best.Declared(), ch.rival.Declared()
+	p := c.errorf(span, "`%s` is ambiguous", first.Name).see(ch.best, "it could be this").see(ch.rival, "or this")
+	if fn, ok := ch.best.(*Func); ok && fn.Module != "" {
+		p.hint("rename one of them, or call it through the interface that is meant")
+	} else {
+		p.label("both `%s` and `%s` declare it", importPath(first.File), importPath(second.File)).
+			hint("say which, as in `%s::%s`", path.Base(strings.ReplaceAll(importPath(first.File), "::", "/")), first.Name)
+	}
+}
+
+func (c *checker) notImported(object Object, span source.Span) {
+	if d := object.Declared(); c.body != nil {
+		module := importPath(d.File)
+		c.offerImport(c.warnf(span, "`%s` comes from `%s`, which this file does not import", d.Name, module), module)
+	}
+}
+
+// importPath returns the path by which another file can import file.
+func importPath(file *load.File) string {
+	if file.Module == "main" {
+		return strings.TrimSuffix(path.Base(strings.ReplaceAll(file.Source.Name, `\`, "/")), ".qz")
+	}
+	return file.Module
+}
+
+// offerImport proposes an import, after the last one or else before the first declaration.
+func (c *checker) offerImport(p problem, module string) {
+	line := "import " + module + ";"
+	fix := &source.Fix{Title: "Import " + module}
+	if imports := c.scope.file.Imports; len(imports) > 0 {
+		fix.Span.Start, fix.NewText = min(imports[len(imports)-1].Decl.Span.End, int32(len(c.text.Text))), c.lineEnd()+line
+	} else {
+		fix.Span.Start, fix.NewText = afterHeader(c.text.Text), line+c.lineEnd()+c.lineEnd()
+	}
+	fix.Span.End = fix.Span.Start
+	p.hint("add `%s`", line).Fix = fix
+}
+
+// afterHeader returns the offset after the plain comments and blank lines that open text.
+func afterHeader(text string) int32 {
+	rest := strings.TrimPrefix(text, "\uFEFF")
+	for line := range strings.Lines(rest) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && (!strings.HasPrefix(trimmed, "//") || strings.HasPrefix(trimmed, "///")) {
+			break
+		}
+		rest = rest[len(line):]
+	}
+	return int32(len(text) - len(rest))
+}
+
+// hintStdName offers the standard module that declares name, if there is one.
+func (c *checker) hintStdName(p problem, name string) {
+	if module, ok := stdNames()[name]; ok && p.Hint == "" {
+		c.offerImport(p, module)
+	}
+}
+
+func namesOf[T Object](objects iter.Seq[T]) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for object := range objects {
+			if !yield(object.Declared().Name) {
+				return
+			}
+		}
+	}
+}

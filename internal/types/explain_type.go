@@ -1,0 +1,168 @@
+package types
+
+import (
+	"slices"
+
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// mismatch reports that e has type from where to is needed.
+func (c *checker) mismatch(e syntax.Expr, from, to *Type) problem {
+	found := c.show(from)
+	p := c.errorf(e.Range(), "expected `%s`, found `%s`", to, found).label("this is `%s`", found)
+	text := c.quote(e.Range())
+	if _, compound := e.(*syntax.Binary); compound {
+		text = "(" + text + ")"
+	}
+	wrapped, isWrap := e.(*syntax.Wrap)
+	switch {
+	case found == c.show(to):
+		p.hint("these are two different types with the same name")
+	case from.isNumber() && unwrapped(to) != nil && unwrapped(to).isNumber():
+		p.hint("numbers never convert by themselves: write `%s as %s`", text, unwrapped(to))
+	case isWrap && from.Kind == Optional && from.Args[0].Kind == Result:
+		p.hint("`?` wraps a value as an optional; to pass a failure on, write `%s.try`", c.quote(wrapped.X.Range()))
+	case (from.Kind == Optional || from.Kind == Result) && c.converts(from.Args[0], to, e == c.returned):
+		c.hintWrapped(p, e, from)
+	case to.Kind == Result && c.converts(from, to.Args[1], false):
+		p.hint("to fail with it, write `_ or %s`", text)
+	case to.Kind == Result && c.converts(from, to.Args[0], false):
+		p.hint("to make it a success, write `%s or _`", text)
+	case from.Kind == Any, from.Kind == Interface && !to.hasUnknown && c.Implements(to, from.Decl):
+		p.hint("write `%s as %s`, which checks the type when it runs", text, c.show(to))
+	case isNilLiteral(e):
+		p.hint("only an optional, such as `%s?`, can be nil", to.tight())
+	case to.Kind == Interface:
+		c.hintBound(p, from, to.Decl)
+	case from.Kind == Function && c.converts(from.Args[len(from.Args)-1], to, false):
+		p.hint("to call it, add parentheses: `%s(...)`", text)
+	default:
+		c.hintBetween(p, text, from, to)
+	}
+	return p
+}
+
+// hintBetween explains mismatches that depend on the two types alone.
+func (c *checker) hintBetween(p problem, text string, from, to *Type) {
+	switch {
+	case to.Kind == Bool && from.Kind == Optional:
+		p.hint("to test for a value, write `%s != nil`", text)
+	case to.Kind == Bool && from.isNumber():
+		p.hint("a number is not a condition: write `%s != 0`", text)
+	case to.Kind == Byte && from.Kind == String:
+		p.hint("a byte is written in single quotes, as in `'a'`")
+	case to.Kind == String && from.Kind == Byte:
+		p.hint("`string::from_byte(%s)` gives the one-byte string", text)
+	case to.Kind == String && (from.isNumber() || from.Kind == Bool):
+		p.hint("for its text, write `%s.to_string()`", text)
+	case c.isVec(from) && c.isVec(to) && to.Args[0].isDynamic():
+		p.hint("vectors are shared, so they never convert: push the elements onto a new `%s`", c.show(to))
+	case from.Kind == Record && to.Kind == Record && !slices.Equal(from.Names, to.Names) &&
+		slices.Equal(slices.Sorted(slices.Values(from.Names)), slices.Sorted(slices.Values(to.Names))):
+		p.hint("the order of the fields is part of the type")
+	case from.Kind == Record && to.Kind == Struct:
+		p.hint("a named struct is built by its name: `%s { ... }`", to.Decl.Name)
+	}
+}
+
+// hintWrapped says how to get at the value within e, if its type t holds one.
+func (c *checker) hintWrapped(p problem, e syntax.Expr, t *Type) problem {
+	switch text := c.quote(e.Range()); t.Kind {
+	case Optional:
+		p.hint("it may be nil: unwrap it with `%s!`, or test it with `if let value? = %[1]s`", text)
+	case Result:
+		p.hint("it may be a failure: pass that on with `%s.try`, or take it apart with `let value or err = %[1]s;`", text)
+	case Any:
+		p.hint("cast it to its own type first, with `as`")
+	}
+	return p
+}
+
+func (c *checker) operandMismatch(e *syntax.Binary, x, y *Type) {
+	x, y = c.solved(x), c.solved(y)
+	p := c.errorf(e.OpSpan, "`%s` needs two operands of one type, but has `%s` and `%s`", e.Op, x, y).
+		at(e.X.Range(), "this is `"+c.show(x)+"`").at(e.Y.Range(), "this is `"+c.show(y)+"`")
+	narrow, from, to := e.Y, y, x
+	if x.Kind < y.Kind {
+		narrow, from, to = e.X, x, y
+	}
+	text := c.quote(narrow.Range())
+	if _, compound := narrow.(*syntax.Binary); compound {
+		text = "(" + text + ")"
+	}
+	if x.isNumber() && y.isNumber() {
+		p.hint("numbers never convert by themselves: write `%s as %s`", text, to)
+	} else if from.Kind == Byte && to.Kind == String && e.Op != syntax.Add {
+		p.hint("a byte is written in single quotes, as in `'a'`")
+	}
+	c.hintWrapped(c.hintWrapped(p, e.X, x), e.Y, y)
+	c.hintBetween(p, text, from, to)
+}
+
+func (c *checker) badOperator(op syntax.Operator, t *Type, span source.Span) {
+	p := c.errorf(span, "`%s` does not apply to `%s`", op, t)
+	switch {
+	case t.Kind == Bool:
+		p.hint("the operators on bools are `&&`, `||`, `!`, `==` and `!=`")
+	case t.Kind == Optional:
+		p.hint("it may be nil: unwrap it with `!` first")
+	case t.Kind == Param:
+		p.hint("no bound offers arithmetic: take the operation as a function parameter")
+	case c.isVec(t) && op == syntax.Add:
+		p.hint("`a.extend(b)` appends one vector to another")
+	case t.isFloat():
+		p.hint("it applies to integers only")
+	}
+}
+
+func (c *checker) badCast(e *syntax.Cast, from, to *Type) {
+	p := c.errorf(e.Span, "cannot cast `%s` to `%s`", from, to)
+	switch text := c.quote(e.X.Range()); {
+	case from.Kind == Bool && to.isNumber():
+		p.hint("write `match %s { true => 1, false => 0 }`", text)
+	case from.Kind == String && to.isNumber():
+		p.hint("to read a number, use `parse_i64()` or `parse_f64()`")
+	case from.Kind == Enum && to.isNumber():
+		p.hint("variants have no numbers: give them some with a `match`")
+	case from.Kind == Interface && to.Kind != Interface:
+		p.label("`%s` does not implement `%s`", c.show(to), from)
+	case to.Kind == Interface:
+		c.hintBound(p, from, to.Decl)
+	default:
+		c.hintBetween(c.hintWrapped(p, e.X, from), text, from, to)
+	}
+}
+
+func (c *checker) unmetBound(t *Type, bound *TypeDecl, span source.Span, needer string) {
+	p := c.errorf(span, "`%s` does not implement `%s`", t, bound.Name).label("`%s` needs it", needer)
+	q := proof{Program: c.Program}
+	q.holds(t, bound)
+	if q.culprit != t {
+		p.label("`%s` needs it, and `%s` within lacks it", needer, c.show(q.culprit))
+	}
+	c.hintBound(p, q.culprit, bound)
+}
+
+// hintBound says how t could come to meet bound.
+func (c *checker) hintBound(p problem, t *Type, bound *TypeDecl) {
+	switch {
+	case t.Kind == Param:
+		p.see(t.TypeParam, "declared here").hint("add the bound: `%s: %s`", t, bound.Name)
+	case !c.isBuiltinBound(bound):
+		if owner := c.DeclOf(t); owner != nil && !t.isDynamic() && c.declaredBlock(t, bound) == nil {
+			p.hint("implement it in a block `module %s: %s { ... }`", owner.Name, bound.Name)
+		}
+	case (t.Kind == Struct || t.Kind == Enum) && !inLibrary(t.Decl.File):
+		p.see(t.Decl, "declared here").
+			hint("put `@[derive(%s)]` before `%s`, or give it `%s`", bound.Name, t.Decl.Name, c.protocolSignature(bound, c.show(t)))
+	case t.Kind == Optional:
+		p.hint("it may be nil: unwrap it with `!` first")
+	case t.isDynamic():
+		p.hint("cast it to its own type first, with `as`")
+	}
+}
+
+func (c *checker) notGeneric(span source.Span, name string) {
+	c.errorf(span, "`%s` takes no type arguments", name).hint("to index it, write `%s.(i)`", name)
+}

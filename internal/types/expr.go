@@ -1,0 +1,247 @@
+package types
+
+import "quartz/internal/syntax"
+
+// expr checks e and returns its type. hint is the type that the context would like, or nil; it is
+// the caller that holds e to it.
+func (c *checker) expr(e syntax.Expr, hint *Type) *Type {
+	t := c.operand(e, hint)
+	if t.isUntyped() {
+		return c.settle(e, t, hint)
+	}
+	return t
+}
+
+// operand is expr, but may give an untyped result, which the caller must settle.
+func (c *checker) operand(e syntax.Expr, hint *Type) *Type {
+	return c.record(e, c.typeOfExpr(e, hint))
+}
+
+func (c *checker) typeOfExpr(e syntax.Expr, hint *Type) *Type {
+	switch e := e.(type) {
+	case *syntax.IntLit:
+		return untypedIntType
+	case *syntax.FloatLit:
+		return untypedFloatType
+	case *syntax.ByteLit:
+		return byteType
+	case *syntax.StringLit:
+		return stringType
+	case *syntax.BoolLit:
+		return boolType
+	case *syntax.NilLit:
+		return c.nilLiteral(e, hint)
+	case *syntax.Name, *syntax.Path:
+		return c.value(e, c.reference(e), hint)
+	case *syntax.Paren:
+		if c.returned == e {
+			c.returned = e.X
+			defer func() { c.returned = e }()
+		}
+		return c.operand(e.X, hint)
+	case *syntax.Unary:
+		return c.unary(e, hint)
+	case *syntax.Binary:
+		return c.binary(e, hint)
+	case *syntax.OrExpr:
+		return c.orExpr(e, hint)
+	case *syntax.Cast:
+		return c.cast(e)
+	case *syntax.Call:
+		return c.call(e, hint)
+	case *syntax.Selector:
+		return c.selector(e, c.receiver(e))
+	case *syntax.Index:
+		return c.index(e)
+	case *syntax.Try:
+		return c.try(e, hint)
+	case *syntax.Unwrap:
+		return c.unwrap(e)
+	case *syntax.Wrap:
+		return c.wrap(e, hint)
+	case *syntax.StructLit:
+		return c.structLiteral(e, hint)
+	case *syntax.FuncLit:
+		return c.closure(e)
+	case *syntax.Make:
+		return c.make(e)
+	case *syntax.SizeOf:
+		c.typeOf(e.Type)
+		return i32Type
+	case *syntax.Match:
+		return c.matchValue(e, hint)
+	case *syntax.Hole:
+		c.errorf(e.Span, "`_` has no value").hint("it stands for the absent side in `value or _` and `_ or failure`")
+	}
+	return invalidType
+}
+
+// skip checks expressions whose context has an error.
+func (c *checker) skip(list ...syntax.Expr) *Type {
+	for _, e := range list {
+		c.expr(e, invalidType)
+	}
+	return invalidType
+}
+
+func (c *checker) nilLiteral(e *syntax.NilLit, hint *Type) *Type {
+	for want := hint; want != nil; want = want.Args[0] {
+		if want = head(want); want.holdsNil() {
+			return want
+		}
+		if want.Kind == Any {
+			return nilType
+		}
+		if want.Kind != Result {
+			break
+		}
+	}
+	return c.newUnknown(variable{fromNil: true, fallback: nilType, span: e.Span})
+}
+
+func isHole(e syntax.Expr) bool {
+	_, ok := e.(*syntax.Hole)
+	return ok
+}
+
+func (c *checker) orExpr(e *syntax.OrExpr, hint *Type) *Type {
+	if isHole(e.Ok) == isHole(e.Err) {
+		return c.badOr(e)
+	}
+	c.allocates(e, "an `or` value")
+	sides, present := [2]syntax.Expr{e.Ok, e.Err}, 0
+	if isHole(e.Ok) {
+		present = 1
+	}
+	result := expecting(hint, Result)
+	if result != nil {
+		c.check(sides[present], result.Args[present])
+	} else {
+		args := [2]*Type{nilType, c.errorType()}
+		args[1-present] = c.newUnknown(variable{fallback: args[1-present]})
+		args[present] = c.expr(sides[present], nil)
+		if result = c.compound(Result, args[:]...); result.Kind == Invalid {
+			return result
+		}
+	}
+	c.record(sides[1-present], result.Args[1-present])
+	return result
+}
+
+func (c *checker) errorType() *Type { return c.apply(c.LibraryType("error"), nil) }
+
+func (c *checker) badOr(e *syntax.OrExpr) *Type {
+	hint := "write `value or _` for a success, and `_ or failure` for a failure"
+	if !isHole(e.Ok) {
+		if t := c.expr(e.Ok, nil); t.Kind == Optional {
+			hint = "`or` does not supply a default: use `match` or `if let value? = ...`"
+		} else if t.Kind == Bool {
+			hint = "for a logical or, write `||`"
+		}
+		c.skip(e.Err)
+	}
+	c.errorf(e.Span, "exactly one side of `or` must be `_`").hint("%s", hint)
+	return invalidType
+}
+
+func (c *checker) wrap(e *syntax.Wrap, hint *Type) *Type {
+	c.allocates(e, "wrapping with `?`")
+	want := expecting(hint, Optional)
+	if want == nil {
+		return c.compound(Optional, c.expr(e.X, nil))
+	}
+	t := c.expr(e.X, want.Args[0])
+	if c.tryConvert(e.X, t, want.Args[0]) {
+		return want
+	}
+	return c.compound(Optional, t)
+}
+
+func (c *checker) unwrap(e *syntax.Unwrap) *Type {
+	t := c.knownOptional(c.expr(e.X, nil), e.Span)
+	switch t.Kind {
+	case Optional:
+		return t.Args[0]
+	case Invalid:
+	case Result:
+		c.errorf(e.Span, "`!` needs an optional, but this is `%s`", t).
+			hint("pass the failure on with `.try`, or take it apart: `let value or err = %s;`", c.quote(e.X.Range()))
+	default:
+		c.errorf(e.Span, "`!` needs an optional, but this is `%s`", t).hint("remove the `!`")
+	}
+	return invalidType
+}
+
+func (c *checker) try(e *syntax.Try, hint *Type) *Type {
+	result := c.frame.result
+	var want *Type
+	if success := unwrapped(hint); success != nil && success.isNumber() && result != nil && result.Kind == Result {
+		want = c.compound(Result, c.newUnknown(variable{hint: success, fallback: success}), result.Args[1])
+	}
+	t := c.known(c.expr(e.X, want), e.X.Range())
+	if t.Kind != Result {
+		if t.Kind == Optional {
+			c.errorf(e.Span, "`.try` needs a `T or E`, but this is `%s`", t).hint("unwrap an optional with `!`, or test it with `if let value? = ...`")
+		} else if t.Kind != Invalid {
+			c.errorf(e.Span, "`.try` needs a `T or E`, but this is `%s`", t).hint("it cannot fail: remove the `.try`")
+		}
+		return invalidType
+	}
+	switch {
+	case result == nil:
+		c.errorf(e.Span, "`.try` can be used only in a function")
+	case result.Kind == Invalid:
+	case result.Kind != Result:
+		c.errorf(e.Span, "`.try` passes a failure on, but this function cannot return one").
+			at(c.frame.resultSpan, "the result type is declared here").
+			hint("make its result `%s or %s`, or handle the failure: `let value or err = ...;`", result.tight(), c.show(t.Args[1]))
+	case !c.unify(t.Args[1], result.Args[1]):
+		c.errorf(e.Span, "`.try` would pass on a failure of type `%s`, but this function fails with `%s`", t.Args[1], result.Args[1]).
+			at(c.frame.resultSpan, "the result type is declared here").
+			hint("take it apart with `let value or err = ...;`, and return a failure of the right type")
+	}
+	return t.Args[0]
+}
+
+func (c *checker) index(e *syntax.Index) *Type {
+	t := c.known(c.expr(e.X, nil), e.X.Range())
+	switch {
+	case t.Kind == String:
+		c.check(e.Index, i32Type)
+		return byteType
+	case t.Kind == Ptr || c.isVec(t):
+		c.check(e.Index, i32Type)
+		return t.Args[0]
+	case c.isMap(t):
+		c.check(e.Index, t.Args[0])
+		return t.Args[1]
+	case t.Kind != Invalid:
+		c.hintWrapped(c.errorf(e.X.Range(), "a value of type `%s` cannot be indexed", t), e.X, t)
+	}
+	return c.skip(e.Index)
+}
+
+func (p *Program) isVec(t *Type) bool { return t.Kind == Struct && t.Decl == p.vecDecl }
+func (p *Program) isMap(t *Type) bool { return t.Kind == Struct && t.Decl == p.mapDecl }
+
+func (c *checker) closure(e *syntax.FuncLit) *Type {
+	c.allocates(e, "a closure")
+	closure := &Closure{Declaration: Declaration{File: c.scope.file, Span: e.Span}}
+	c.denote(e, closure)
+	c.closureCount++
+	c.closures = append(c.closures, openClosure{closure, c.closureCount})
+	returned := c.returned
+	params, result := c.function(&e.Signature, nil, e.Body, e)
+	c.closures, c.returned = c.closures[:len(c.closures)-1], returned
+
+	closure.Params = params
+	paramTypes := make([]*Type, len(params))
+	for i, param := range params {
+		paramTypes[i] = param.Type
+		if e.Params[i].Variadic {
+			c.errorf(e.Params[i].Span, "a closure cannot be variadic").hint("take the vector as an ordinary parameter")
+			result = invalidType
+		}
+	}
+	return c.functionType(paramTypes, result)
+}

@@ -1,0 +1,41 @@
+package types_test
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/types"
+	"quartz/lib"
+)
+
+func checkText(text string) *types.Program {
+	return types.Check(load.Load(load.Config{Entry: "main.qz", Source: source.NewFile("main.qz", text), Test: true}))
+}
+
+func render(t testing.TB, diagnostics []source.Diagnostic) string {
+	t.Helper()
+	var out strings.Builder
+	if err := source.Render(&out, diagnostics, false); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestLibraryChecks(t *testing.T) {
+	modules, err := fs.Glob(lib.Files, "std/*.qz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var imports strings.Builder
+	for _, name := range modules {
+		imports.WriteString("import " + strings.Replace(strings.TrimSuffix(name, ".qz"), "/", "::", 1) + ";\n")
+	}
+	program := checkText(imports.String())
+	program.CheckLibrary()
+	if len(program.Diagnostics) > 0 {
+		t.Error("\n" + render(t, program.Diagnostics))
+	}
+}

@@ -1,0 +1,246 @@
+package types
+
+import (
+	"slices"
+
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// A reference is what a name or path denotes.
+type reference struct {
+	object   Object // nil after an error
+	name     source.Span
+	typeArgs []syntax.Type
+
+	owner     *TypeDecl // the type that qualifies it, if any
+	ownerArgs []*Type   // nil unless they are written
+}
+
+// reference resolves a *syntax.Name or *syntax.Path.
+func (c *checker) reference(e syntax.Expr) reference {
+	var ref reference
+	switch e := e.(type) {
+	case *syntax.Name:
+		ref = reference{name: e.Span, typeArgs: e.TypeArgs}
+		if local := c.visible[e.Text]; local != nil {
+			c.capture(local)
+			ref.object = local
+		} else if ch := c.findValue(e.Text); ch.best != nil {
+			ref.object = c.accept(ch, e.Span)
+		} else {
+			c.unknownName(e)
+		}
+	case *syntax.Path:
+		ref = c.path(e)
+	}
+	c.denote(e, ref.object)
+	return ref
+}
+
+// lastName returns the final name of a *syntax.Name or *syntax.Path, and its type arguments.
+func lastName(e syntax.Expr) (syntax.Ident, []syntax.Type) {
+	switch e := e.(type) {
+	case *syntax.Name:
+		return syntax.Ident{Span: source.Span{Start: e.Span.Start, End: e.Span.Start + int32(len(e.Text))}, Text: e.Text}, e.TypeArgs
+	case *syntax.Path:
+		return e.Name, e.TypeArgs
+	}
+	return syntax.Ident{Span: e.Range()}, nil
+}
+
+// importOf returns the import that a qualifier names, or nil.
+func (c *checker) importOf(qualifier syntax.Expr) *Import {
+	if len(c.scope.file.Imports) == 0 {
+		return nil
+	}
+	parts := make([]string, 0, 4)
+	for {
+		name, typeArgs := lastName(qualifier)
+		if len(typeArgs) > 0 {
+			return nil
+		}
+		parts = append(parts, name.Text)
+		path, ok := qualifier.(*syntax.Path)
+		if !ok {
+			slices.Reverse(parts)
+			return ImportNamed(c.scope.file, parts...)
+		}
+		qualifier = path.Qualifier
+	}
+}
+
+// path resolves `qualifier::name`. One qualifier may name an import, a type and a namespace at
+// once; the first of them that has the name counts.
+func (c *checker) path(e *syntax.Path) reference {
+	ref := reference{name: e.Name.Span, typeArgs: e.TypeArgs}
+	imported := c.importOf(e.Qualifier)
+	if imported != nil {
+		c.denote(e.Qualifier, imported)
+		if ch := c.scope.findInFile(c.values[e.Name.Text], imported.Target); ch.best != nil {
+			ref.object = c.accept(ch, ref.name)
+			return ref
+		}
+	}
+	qualifier, written := lastName(e.Qualifier)
+	owner, outer, ok := c.qualifyingType(e.Qualifier, qualifier.Text)
+	if !ok && imported == nil {
+		return ref
+	}
+	if owner.best != nil && c.typeMember(e, owner, &ref) {
+		return ref
+	}
+	if ch := c.findInBlocks(qualifier.Text, nil, nil, e.Name.Text); ch.best != nil {
+		c.denote(e.Qualifier, blockOf(ch.best))
+		c.typeArgs(written, nil, blockOf(ch.best), qualifier.Span)
+		ref.object, ref.owner = c.accept(ch, ref.name), nil
+		return ref
+	}
+	switch {
+	case ref.owner != nil:
+		c.unknownMember(e.Name, qualifier.Text, ref.owner)
+	case imported != nil:
+		c.notInFile(imported, e.Name, c.values)
+	case slices.ContainsFunc(c.family(qualifier.Text).blocks, func(m *Module) bool { return m.Owner == nil }):
+		c.unknownMember(e.Name, qualifier.Text, nil)
+	case outer != nil:
+		c.notInFile(outer, qualifier, c.typeNames)
+	default:
+		c.unknownQualifier(qualifier)
+	}
+	return ref
+}
+
+// qualifyingType looks qualifier up as a type. It may have an import before it, which is outer.
+func (c *checker) qualifyingType(qualifier syntax.Expr, name string) (owner choice, outer *Import, ok bool) {
+	path, nested := qualifier.(*syntax.Path)
+	if !nested {
+		return choose(c.typeNames[name], c.scope.rank), nil, true
+	}
+	if outer = c.importOf(path.Qualifier); outer != nil {
+		c.denote(path.Qualifier, outer)
+		return c.scope.findInFile(c.typeNames[name], outer.Target), outer, true
+	}
+	if c.importOf(qualifier) == nil {
+		first, _ := lastName(path.Qualifier)
+		if first.Text == "std" {
+			first = path.Name
+		}
+		c.unknownQualifier(first)
+	}
+	return choice{}, nil, false
+}
+
+// typeMember fills ref with the variant, function or global of owner that e names. It reports
+// whether the search is over.
+func (c *checker) typeMember(e *syntax.Path, owner choice, ref *reference) bool {
+	qualifier, written := lastName(e.Qualifier)
+	decl, ok := c.accept(owner, qualifier.Span).(*TypeDecl)
+	if !ok {
+		return true
+	}
+	c.denote(e.Qualifier, decl)
+	ref.owner = decl
+	if len(written) > 0 {
+		if ref.ownerArgs, ok = c.typeArgs(written, decl.TypeParams, decl, e.Qualifier.Range()); !ok {
+			return true
+		}
+	}
+	if variant := c.variantNamed(decl, e.Name.Text); variant != nil {
+		ref.object = variant
+		return true
+	}
+	ch := c.findInBlocks(decl.Name, decl, ref.ownerArgs, e.Name.Text)
+	if ch.best != nil {
+		ref.object = c.accept(ch, ref.name)
+	}
+	return ch.best != nil
+}
+
+// value returns the type of e, a name or path that is not called.
+func (c *checker) value(e syntax.Expr, ref reference, hint *Type) *Type {
+	switch object := ref.object.(type) {
+	case *Local:
+		return c.variable(e, ref, object.Type)
+	case *Global:
+		if t := c.globalType(object, c.nested); t != nil {
+			return c.variable(e, ref, t)
+		}
+	case *Variant:
+		if object.Bare {
+			t := c.enumType(ref, e.Range())
+			c.anticipate(t, hint)
+			return t
+		}
+		c.errorf(e.Range(), "the variant `%s` needs a payload", object.Name).see(object, "declared here").
+			hint("write `%s(...)`", c.quote(e.Range()))
+	case *Func:
+		if object.Intrinsic {
+			c.errorf(e.Range(), "`%s` can only be called", object.Name).hint("wrap the call in a closure")
+			break
+		}
+		t := c.instantiate(e, object, ref)
+		c.anticipate(t, hint)
+		return t
+	}
+	return invalidType
+}
+
+func (c *checker) variable(e syntax.Expr, ref reference, t *Type) *Type {
+	if len(ref.typeArgs) > 0 {
+		c.notGeneric(e.Range(), ref.object.Declared().Name)
+		return invalidType
+	}
+	return t
+}
+
+// enumType returns the type of the variant that ref denotes.
+func (c *checker) enumType(ref reference, span source.Span) *Type {
+	args := ref.ownerArgs
+	if len(ref.typeArgs) > 0 {
+		c.errorf(span, "type arguments go after the name of the enum").
+			hint("write `%s[...]::%s`", ref.owner.Name, ref.object.Declared().Name)
+	}
+	if args == nil {
+		args = c.inferredTypeArgs(nil, ref.owner.TypeParams, ref.owner, span)
+	}
+	c.requireBounds(ref.owner.TypeParams, args, ref.owner, span)
+	return c.apply(ref.owner, args)
+}
+
+// instantiate records the type arguments with which e denotes fn, and returns its type with them.
+func (c *checker) instantiate(e syntax.Expr, fn *Func, ref reference) *Type {
+	c.resolveFunc(fn)
+	if len(fn.TypeParams) == 0 && len(ref.typeArgs) == 0 {
+		return fn.signature
+	}
+	shared := fn.blockParams()
+	args := ref.ownerArgs
+	if fn.block == nil {
+		args = nil
+	} else if fn.block.Self == invalidType {
+		return invalidType
+	} else if len(args) != len(shared) {
+		args = c.inferredTypeArgs(nil, shared, fn.block, ref.name)
+	}
+	for i, param := range shared {
+		if param.isConcrete() {
+			c.unify(args[i], param.meaning)
+		}
+	}
+	own := c.inferredTypeArgs(ref.typeArgs, fn.TypeParams[len(shared):], fn, ref.name)
+	if len(own) > 0 || slices.ContainsFunc(args, func(t *Type) bool { return t.hasUnknown }) {
+		args = slices.Concat(args, own)
+	}
+	c.body.Of(e).TypeArgs = args
+	_, onValue := e.(*syntax.Selector)
+	for i, param := range fn.TypeParams {
+		for _, bound := range param.Bounds {
+			// The type of a value has met its own bounds already.
+			if !onValue || i >= len(shared) || !slices.Contains(fn.block.Owner.TypeParams[i].Bounds, bound) {
+				c.require(args[i], bound, ref.name, fn.Name)
+			}
+		}
+	}
+	return c.Subst(fn.signature, args)
+}

@@ -1,0 +1,138 @@
+package types
+
+import (
+	"math"
+	"strconv"
+
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// A number literal, and an operator over nothing but such literals, is untyped until its context
+// is known: the other operand, a parameter, an annotation. settle then walks it once more and gives
+// every node the one type. So `1 + x` works like `x + 1`, in linear time.
+
+// settle gives e, which has the type untyped, the number type that hint asks for, or else its
+// default type.
+func (c *checker) settle(e syntax.Expr, untyped, hint *Type) *Type {
+	t := literalType(e, untyped, hint)
+	c.setLiteralType(e, t)
+	return t
+}
+
+func literalType(e syntax.Expr, untyped, hint *Type) *Type {
+	if want := unwrapped(hint); want != nil && (want.isFloat() || want.isInteger() && untyped.Kind == untypedInt) {
+		return want
+	}
+	return defaultType(e)
+}
+
+// defaultType returns the first of i32, u32, i64, u64 and f64 that holds every literal in e.
+func defaultType(e syntax.Expr) *Type {
+	kind, negative := widestLiteral(e)
+	if kind == U32 && negative {
+		kind = I64
+	}
+	return &basics[kind]
+}
+
+func widestLiteral(e syntax.Expr) (kind Kind, anyNegative bool) {
+	if magnitude, negative, ok := integerLiteral(e); ok {
+		for kind = I32; kind < U64 && !inRange(kind, magnitude, negative); {
+			kind++
+		}
+		return kind, negative
+	}
+	switch e := e.(type) {
+	case *syntax.Paren:
+		return widestLiteral(e.X)
+	case *syntax.Unary:
+		return widestLiteral(e.X)
+	case *syntax.Binary:
+		kind, anyNegative = widestLiteral(e.X)
+		if isShift(e.Op) {
+			return kind, anyNegative
+		}
+		right, negative := widestLiteral(e.Y)
+		return max(kind, right), anyNegative || negative
+	}
+	return F64, false
+}
+
+// integerLiteral recognises an integer literal with or without a minus sign.
+func integerLiteral(e syntax.Expr) (magnitude uint64, negative, ok bool) {
+	if unary, isUnary := e.(*syntax.Unary); isUnary && unary.Op == syntax.Neg {
+		e, negative = unary.X, true
+	}
+	if literal, ok := e.(*syntax.IntLit); ok {
+		return literal.Value, negative && literal.Value != 0, true
+	}
+	return 0, false, false
+}
+
+// limits returns the magnitudes of the least and the greatest value of an integer type.
+func limits(kind Kind) (least, greatest uint64) {
+	switch kind {
+	case Byte:
+		return 0, math.MaxUint8
+	case I32:
+		return -math.MinInt32, math.MaxInt32
+	case U32:
+		return 0, math.MaxUint32
+	case I64:
+		return -math.MinInt64, math.MaxInt64
+	}
+	return 0, math.MaxUint64
+}
+
+func inRange(kind Kind, magnitude uint64, negative bool) bool {
+	least, greatest := limits(kind)
+	if negative {
+		return magnitude <= least
+	}
+	return magnitude <= greatest
+}
+
+func (c *checker) setLiteralType(e syntax.Expr, t *Type) {
+	c.body.Of(e).Type = t
+	if magnitude, negative, ok := integerLiteral(e); ok {
+		if unary, ok := e.(*syntax.Unary); ok {
+			c.body.Of(unary.X).Type = t
+		}
+		if t.isInteger() && !inRange(t.Kind, magnitude, negative) {
+			c.outOfRange(e.Range(), t)
+		}
+		return
+	}
+	switch e := e.(type) {
+	case *syntax.FloatLit:
+		bits := 64
+		if t.Kind == F32 {
+			bits = 32
+		}
+		if value, _ := strconv.ParseFloat(e.Text, bits); math.IsInf(value, 0) {
+			c.errorf(e.Span, "this number is too large for `%s`", t)
+		}
+	case *syntax.Paren:
+		c.setLiteralType(e.X, t)
+	case *syntax.Unary:
+		c.setLiteralType(e.X, t)
+		c.checkOperator(e.Op, t, e.Span)
+	case *syntax.Binary:
+		c.setLiteralType(e.X, t)
+		if !isShift(e.Op) {
+			c.setLiteralType(e.Y, t)
+		}
+		c.checkOperator(e.Op, t, e.OpSpan)
+	}
+}
+
+func (c *checker) outOfRange(span source.Span, t *Type) {
+	least, greatest := limits(t.Kind)
+	from := "0"
+	if least != 0 {
+		from = "-" + strconv.FormatUint(least, 10)
+	}
+	c.errorf(span, "this number does not fit in `%s`", t).label("`%s` holds %s to %d", t, from, greatest).
+		hint("to keep just the low bits, write `%s as %s`", c.quote(span), t)
+}

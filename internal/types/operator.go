@@ -1,0 +1,162 @@
+package types
+
+import (
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+func isShift(op syntax.Operator) bool { return op == syntax.Shl || op == syntax.Shr }
+
+// numberHint keeps of a hint what passes through an arithmetic operator.
+func numberHint(hint *Type) *Type {
+	if want := unwrapped(hint); want != nil && want.isNumber() {
+		return want
+	}
+	return nil
+}
+
+func (c *checker) unary(e *syntax.Unary, hint *Type) *Type {
+	if e.Op == syntax.Not {
+		c.condition(e.X)
+		return boolType
+	}
+	t := c.operand(e.X, numberHint(hint))
+	if t.isUntyped() {
+		return t
+	}
+	return c.checkOperator(e.Op, c.known(t, e.X.Range()), e.Span)
+}
+
+func (c *checker) condition(e syntax.Expr) { c.check(e, boolType) }
+
+func (c *checker) binary(e *syntax.Binary, hint *Type) *Type {
+	switch e.Op {
+	case syntax.And, syntax.Or:
+		c.condition(e.X)
+		c.condition(e.Y)
+		return boolType
+	case syntax.Eq, syntax.Ne, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
+		c.comparison(e)
+		return boolType
+	case syntax.Range:
+		c.expr(e.X, nil)
+		c.expr(e.Y, nil)
+		c.errorf(e.Span, "a range can stand only in the head of a `for` loop").hint("for a part of a vector or string, use `.slice(from, to)`")
+		return invalidType
+	}
+	var t *Type
+	if isShift(e.Op) {
+		t = c.operand(e.X, numberHint(hint))
+		c.shiftCount(e.Y)
+	} else {
+		t = c.operands(e, numberHint(hint))
+	}
+	if t.isUntyped() {
+		return t
+	}
+	if t.Kind == String {
+		c.allocates(e, "joining strings")
+	}
+	return c.checkOperator(e.Op, c.known(t, e.X.Range()), e.OpSpan)
+}
+
+func (c *checker) shiftCount(e syntax.Expr) {
+	if t := c.known(c.expr(e, nil), e.Range()); !t.isInteger() && !t.fitsAnywhere() {
+		c.errorf(e.Range(), "a shift count must be an integer, but this is `%s`", t)
+	}
+}
+
+// operandTypes checks both sides of e, each with the other as its hint. Either both results are
+// untyped, or neither is.
+func (c *checker) operandTypes(e *syntax.Binary, hint *Type) (x, y *Type) {
+	x = c.operand(e.X, hint)
+	if !x.isUntyped() {
+		return x, c.expr(e.Y, x)
+	}
+	if y = c.operand(e.Y, hint); y.isUntyped() {
+		return x, y
+	}
+	return c.settle(e.X, x, y), y
+}
+
+// operands checks both sides of e, and returns their one type.
+func (c *checker) operands(e *syntax.Binary, hint *Type) *Type {
+	x, y := c.operandTypes(e, hint)
+	switch {
+	case x.isUntyped() && y.Kind == untypedFloat, x.Kind == Never, y.Kind == Invalid:
+		return y
+	case x.isUntyped(), y.Kind == Never, c.unify(x, y):
+		return x
+	}
+	c.operandMismatch(e, x, y)
+	return invalidType
+}
+
+// settleBoth gives one type to the two untyped sides of e.
+func (c *checker) settleBoth(e *syntax.Binary) *Type {
+	t := defaultType(e)
+	c.setLiteralType(e.X, t)
+	c.setLiteralType(e.Y, t)
+	return t
+}
+
+// checkOperator checks that an arithmetic operator applies to t, and returns its result.
+func (c *checker) checkOperator(op syntax.Operator, t *Type, span source.Span) *Type {
+	ok := t.isInteger() || t.fitsAnywhere()
+	switch op {
+	case syntax.Add:
+		ok = ok || t.isFloat() || t.Kind == String
+	case syntax.Sub, syntax.Mul, syntax.Div, syntax.Neg:
+		ok = ok || t.isFloat()
+	}
+	if !ok {
+		c.badOperator(op, t, span)
+		return invalidType
+	}
+	return t
+}
+
+func isNilLiteral(e syntax.Expr) bool {
+	_, ok := syntax.Unparen(e).(*syntax.NilLit)
+	return ok
+}
+
+func (c *checker) comparison(e *syntax.Binary) {
+	bound := c.ord
+	if e.Op == syntax.Eq || e.Op == syntax.Ne {
+		bound = c.eq
+		if isNilLiteral(e.Y) {
+			c.nilTest(e.X, e.Y)
+			return
+		}
+		if isNilLiteral(e.X) {
+			c.nilTest(e.Y, e.X)
+			return
+		}
+	}
+	x, y := c.operandTypes(e, nil)
+	switch {
+	case x.isUntyped():
+		c.settleBoth(e)
+	case x.Kind == Invalid || y.Kind == Invalid:
+	case x.Kind == Never:
+		c.require(y, bound, e.OpSpan, e.Op.String())
+	case y.Kind == Never, c.unify(x, y), bound == c.eq && head(x).holdsNil() && c.tryConvert(e.Y, y, x):
+		c.require(x, bound, e.OpSpan, e.Op.String())
+	case bound == c.eq && head(y).holdsNil() && c.tryConvert(e.X, x, y):
+		c.require(y, bound, e.OpSpan, e.Op.String())
+	default:
+		c.operandMismatch(e, x, y)
+	}
+}
+
+func (c *checker) nilTest(value, literal syntax.Expr) {
+	t := c.expr(value, nil)
+	if null := c.expr(literal, t); !t.fitsAnywhere() && !c.unify(null, t) {
+		problem := c.errorf(value.Range(), "a value of type `%s` is never nil", t)
+		if t.Kind == Result {
+			problem.hint("take it apart first: `let value or err = %s;`", c.quote(value.Range()))
+		}
+		problem.hint("only an optional, such as `%s?`, or a pointer compares with `nil`", t.tight())
+	}
+}

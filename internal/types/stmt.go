@@ -1,0 +1,187 @@
+package types
+
+import "quartz/internal/syntax"
+
+// statements checks a block, and reports whether control can reach its end.
+func (c *checker) statements(block *syntax.Block) (finishes bool) {
+	scope := c.openScope()
+	finishes = true
+	for _, s := range block.Stmts {
+		finishes = c.statement(s) && finishes
+	}
+	c.closeScope(scope, block)
+	return finishes
+}
+
+func (c *checker) statement(s syntax.Stmt) (finishes bool) {
+	switch s := s.(type) {
+	case *syntax.Block:
+		return c.statements(s)
+	case *syntax.Let:
+		t := c.initialiser(s.Type, s.Value)
+		c.letPattern(s.Pattern, t, s.Span.End)
+		return c.body.Of(s.Value).Type.Kind != Never
+	case *syntax.Assign:
+		c.assign(s)
+		return c.body.Of(s.Value).Type.Kind != Never
+	case *syntax.ExprStmt:
+		return c.discard(s.X)
+	case *syntax.Return:
+		c.returnStmt(s)
+	case *syntax.If:
+		finishes = c.guarded(s.Pattern, s.Cond, s.Then, c.statements)
+		return s.Else == nil || c.statement(s.Else) || finishes
+	case *syntax.While:
+		literal, ok := syntax.Unparen(s.Cond).(*syntax.BoolLit)
+		endless := ok && literal.Value && s.Pattern == nil
+		return c.guarded(s.Pattern, s.Cond, s.Body, c.loopBody) || !endless
+	case *syntax.For:
+		c.forStmt(s)
+		return true
+	case *syntax.Break:
+		c.frame.broke = true
+		c.checkInLoop(s, "break")
+	case *syntax.Continue:
+		c.checkInLoop(s, "continue")
+	}
+	return false
+}
+
+func (c *checker) checkInLoop(s syntax.Stmt, keyword string) {
+	if !c.frame.inLoop {
+		c.errorf(s.Range(), "`%s` is not inside a loop", keyword)
+	}
+}
+
+// discard checks an expression whose value is dropped, and reports whether it finishes. One with an
+// error may have been meant as a panic.
+func (c *checker) discard(e syntax.Expr) (finishes bool) {
+	if match, ok := e.(*syntax.Match); ok {
+		return c.matchStatement(match)
+	}
+	t := c.expr(e, nil)
+	if t.Kind == Result {
+		p := c.warnf(e.Range(), "this `%s` is unused, so a failure would go unnoticed", t)
+		if result := c.frame.result; result != nil && result.Kind == Result && result.Args[1] == t.Args[1] {
+			p.hint("pass the failure on with `.try`, or drop it with `let _ = ...;`")
+		}
+		p.hint("handle it with `let _ or err = ...;`, or drop it with `let _ = ...;`")
+	}
+	return !t.fitsAnywhere()
+}
+
+// initialiser checks the value of a let, whose type may be written, and returns the type.
+func (c *checker) initialiser(written syntax.Type, value syntax.Expr) *Type {
+	if written == nil {
+		return c.expr(value, nil)
+	}
+	t := c.typeOf(written)
+	if p := c.check(value, t); p.failed() {
+		p.at(written.Range(), "expected because of this")
+	}
+	return t
+}
+
+func (c *checker) returnStmt(s *syntax.Return) {
+	result := c.frame.result
+	switch {
+	case result == nil:
+		c.errorf(s.Span, "`return` is not inside a function")
+		if s.Value != nil {
+			c.skip(s.Value)
+		}
+	case s.Value != nil:
+		outer := c.returned
+		c.returned = s.Value
+		t := c.expr(s.Value, result)
+		if p := c.convert(s.Value, t, result); p.failed() {
+			if p.at(c.frame.resultSpan, "the result type is declared here"); len(p.Related) == 0 {
+				p.Hint = "the function declares no result: add `: " + c.show(t) + "` after its parameters"
+			}
+		}
+		c.returned = outer
+	case !needsNoValue(result):
+		c.errorf(s.Span, "this `return` needs a value of type `%s`", result).at(c.frame.resultSpan, "the result type is declared here")
+	}
+}
+
+// guarded checks the head of an if or a while, and then gives the result of checking its block.
+func (c *checker) guarded(pattern syntax.Pattern, cond syntax.Expr, block *syntax.Block, check func(*syntax.Block) bool) bool {
+	scope := c.openScope()
+	if pattern == nil {
+		c.condition(cond)
+	} else {
+		t := c.expr(cond, nil)
+		c.pattern(pattern, t, nil, block.Span.Start)
+		if name, ok := pattern.(*syntax.Binding); ok && t.Kind == Optional {
+			c.warnf(name.Span, "this pattern always matches, even nil").hint("write `%s?` to match only a value that is present", name.Name.Text)
+		}
+	}
+	result := check(block)
+	c.closeScope(scope, block)
+	return result
+}
+
+// loopBody checks the block of a loop, and reports whether it breaks out.
+func (c *checker) loopBody(block *syntax.Block) bool {
+	outer := c.frame
+	c.frame.inLoop, c.frame.broke = true, false
+	c.statements(block)
+	broke := c.frame.broke
+	c.frame = outer
+	return broke
+}
+
+func (c *checker) forStmt(s *syntax.For) {
+	key, value := c.iteration(s)
+	scope := c.openScope()
+	for i, v := range s.Vars {
+		t := value
+		if i == 0 && key != nil {
+			t = key
+		}
+		c.letPattern(v, t, s.Body.Span.Start)
+	}
+	c.loopBody(s.Body)
+	c.closeScope(scope, s.Body)
+}
+
+// iteration returns the types of a loop's variables. key is nil where a lone variable is the value.
+func (c *checker) iteration(s *syntax.For) (key, value *Type) {
+	if bounds, ok := s.Over.(*syntax.Binary); ok && bounds.Op == syntax.Range {
+		if len(s.Vars) > 1 {
+			c.errorf(s.Vars[1].Range(), "a loop over a range has one variable")
+		}
+		return nil, c.record(bounds, c.rangeType(bounds))
+	}
+	t := c.known(c.expr(s.Over, nil), s.Over.Range())
+	switch {
+	case c.isMap(t):
+		return t.Args[0], t.Args[1]
+	case c.isVec(t) && len(s.Vars) > 1:
+		return i32Type, t.Args[0]
+	case c.isVec(t):
+		return nil, t.Args[0]
+	case t.Kind != Invalid:
+		p := c.errorf(s.Over.Range(), "cannot loop over a value of type `%s`", t)
+		if text := c.quote(s.Over.Range()); t.Kind == String {
+			p.hint("loop over `%s.chars()` for its code points, or over `0..%[1]s.length` for its bytes", text)
+		} else if t.isInteger() {
+			p.hint("to count up to it, write `0..%s`", text)
+		}
+		c.hintWrapped(p, s.Over, t).hint("`for` takes a range, a vector or a map")
+	}
+	return nil, invalidType
+}
+
+func (c *checker) rangeType(bounds *syntax.Binary) *Type {
+	t := c.operands(bounds, nil)
+	if t.isUntyped() {
+		t = c.settleBoth(bounds)
+	}
+	if t = c.known(t, bounds.Span); !t.isInteger() && t.Kind != Invalid {
+		c.errorf(bounds.Span, "the ends of a range must be integers, but these are `%s`", t)
+		return invalidType
+	}
+	return t
+}
