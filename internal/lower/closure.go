@@ -1,0 +1,82 @@
+package lower
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+// A function value is an index of code and an environment, which the code takes as its last
+// parameter. One that captures nothing has no environment, and so allocates nothing.
+
+// signatureOf splits a function type.
+func signatureOf(t *types.Type) (params []*types.Type, result *types.Type) {
+	last := len(t.Args) - 1
+	return t.Args[:last:last], t.Args[last]
+}
+
+// rawPointer is the type that stands for a bare reference.
+func (p *program) rawPointer() *types.Type {
+	return p.checked.Intern(types.Type{Kind: types.Ptr, Args: []*types.Type{p.basic(types.Byte)}})
+}
+
+func (p *program) newClosureRoutine(name string, t *types.Type) *routine {
+	params, result := signatureOf(t)
+	return p.newRoutine(name, append(params, p.rawPointer()), result, false)
+}
+
+func (f *function) closure(lit *syntax.FuncLit) value {
+	closure := f.body.Of(lit).Object.(*types.Closure)
+	fields := make([]*types.Type, len(closure.Captures))
+	captured := make([]value, len(closure.Captures))
+	for i, local := range closure.Captures {
+		fields[i], captured[i] = f.subst(local.Type), f.locals[local.Index].value
+		if inCell(local) {
+			fields[i] = f.rawPointer()
+		}
+	}
+	environment := f.newFrozenLayout(fields)
+
+	r := f.newClosureRoutine(f.fn.Name+"::closure", f.ownType(lit))
+	f.checkArity(&closure.Declaration, r.Func)
+	inner, args := f.begin(r)
+	inner.scope, inner.offset = f.scope, lit.Span.Start
+	inner.name += "::closure"
+	if len(environment.slots) > 0 {
+		object := inner.narrow(args[len(args)-1][0])
+		for i, local := range closure.Captures {
+			f.locals[local.Index].value = inner.loadField(environment, object, i)
+		}
+	}
+	inner.lowerBody(closure.Params, args, lit.Body)
+	for i, local := range closure.Captures {
+		f.locals[local.Index].value = captured[i]
+	}
+
+	if len(environment.slots) == 0 {
+		return f.functionValue(r, f.constant(ir.Ref, 0))
+	}
+	return f.functionValue(r, f.newObject(environment, captured...))
+}
+
+// namedFunctionValue wraps a named function, used as a value of type t, in the shape of a closure.
+func (f *function) namedFunctionValue(fn *types.Func, typeArgs []*types.Type, t *types.Type) value {
+	r := f.newClosureRoutine(qualifiedName(fn)+"::value", t)
+	inner, args := f.begin(r)
+	inner.scope, inner.offset = f.scope, f.offset
+	inner.finish(inner.invoke(fn, typeArgs, r.params[:len(args)-1], args[:len(args)-1]))
+	return f.functionValue(r, f.constant(ir.Ref, 0))
+}
+
+func (f *function) functionValue(r *routine, environment *ir.Value) value {
+	return value{f.emitAux(ir.FuncIndex, ir.I32, r.Func), environment}
+}
+
+func (f *function) callClosure(t *types.Type, callee value, args []value) value {
+	params, result := signatureOf(t)
+	signature := &ir.Signature{Params: append(f.machineTypes(params...), ir.Ref), Results: f.machineTypes(result)}
+	operands := append(slices.Concat(args...), callee[1], callee[0])
+	return f.results(f.emitAux(ir.CallIndirect, ir.Void, signature, operands...), result)
+}

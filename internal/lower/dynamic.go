@@ -1,0 +1,165 @@
+package lower
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+	"quartz/internal/types"
+)
+
+// A value of type any, or of an interface, is the number of its type and a box. The whole program is
+// known, so there are no method tables: each operation on such values is a switch over the types
+// that are ever boxed, which the optimiser can inline and fold like any other code.
+
+type dynamicTypes struct {
+	numbers     map[*types.Type]int32 // from 1
+	boxed       []*types.Type
+	isBoxed     map[*types.Type]bool
+	dispatchers []*dispatcher
+}
+
+// A dispatcher is a routine that gains a case for each type that its first argument can hold.
+type dispatcher struct {
+	f       *function
+	subject *types.Type
+	args    []value
+	each    func(f *function, t *types.Type, args []value) value
+	cases   []dispatchCase
+}
+
+type dispatchCase struct {
+	number int32
+	block  *ir.Block
+}
+
+func (p *program) typeNumber(t *types.Type) int32 {
+	if p.dynamic.numbers[t] == 0 {
+		p.dynamic.numbers[t] = int32(len(p.dynamic.numbers) + 1)
+	}
+	return p.dynamic.numbers[t]
+}
+
+// isOwnBox reports whether a value of type t is one reference already.
+func (p *program) isOwnBox(t *types.Type) bool {
+	slots := p.layout(t).slots
+	return len(slots) == 1 && slots[0].typ == ir.Ref
+}
+
+func (f *function) box(t *types.Type, v value) value {
+	if isDynamic(t) {
+		return v
+	}
+	if !f.dynamic.isBoxed[t] {
+		f.dynamic.isBoxed[t] = true
+		f.dynamic.boxed = append(f.dynamic.boxed, t)
+		for _, d := range f.dynamic.dispatchers {
+			f.addCase(d, t)
+		}
+	}
+	number := f.i32(int(f.typeNumber(t)))
+	switch {
+	case len(v) == 0:
+		return value{number, f.constant(ir.Ref, 0)}
+	case f.isOwnBox(t):
+		return value{number, v[0]}
+	}
+	return value{number, f.newObject(f.frozen(t), v)}
+}
+
+// unbox returns the t that v is known to hold.
+func (f *function) unbox(t *types.Type, v value) value {
+	if f.isOwnBox(t) {
+		return f.narrowObjects(t, v[1:])
+	}
+	return f.loadField(f.frozen(t), f.narrow(v[1]), 0)
+}
+
+// dispatch calls the routine that runs each with its first argument unboxed, whatever its type.
+func (f *function) dispatch(purpose string, params []*types.Type, result *types.Type, args []value, each func(f *function, t *types.Type, args []value) value) value {
+	r := f.derived(purpose, params[0], params, result, func(f *function, args []value) {
+		d := &dispatcher{f: f, subject: params[0], args: args, each: each}
+		f.dynamic.dispatchers = append(f.dynamic.dispatchers, d)
+		for _, t := range f.dynamic.boxed {
+			f.addCase(d, t)
+		}
+	})
+	return f.call(r, args...)
+}
+
+func (p *program) addCase(d *dispatcher, t *types.Type) {
+	if d.subject.Kind == types.Interface && !p.checked.Implements(t, d.subject.Decl) {
+		return
+	}
+	p.later(func() {
+		f := d.f
+		f.block = f.fn.NewBlock()
+		f.fn.Blocks[0].AddEdge(f.block) // for now only to make it reachable
+		d.cases = append(d.cases, dispatchCase{p.typeNumber(t), f.block})
+		f.finish(d.each(f, t, slices.Concat([]value{f.unbox(t, d.args[0])}, d.args[1:])))
+	})
+}
+
+// finishDispatchers writes the switches, now that no more types can be boxed.
+func (p *program) finishDispatchers() {
+	for _, d := range p.dynamic.dispatchers {
+		if len(d.cases) == 0 {
+			continue
+		}
+		slices.SortFunc(d.cases, func(a, b dispatchCase) int { return int(a.number - b.number) })
+		f, first := d.f, d.cases[0].number
+		f.block = f.fn.Blocks[0]
+		f.block.Succs = nil
+		var targets []*ir.Block
+		for _, c := range d.cases {
+			c.block.Preds = nil
+			for int32(len(targets)) <= c.number-first { // a number between two cases never arrives
+				targets = append(targets, c.block)
+			}
+		}
+		f.endBlock(ir.Switch, value{f.binary(ir.Sub, d.args[0][0], f.i32(int(first)))}, targets...)
+	}
+}
+
+// callMethod calls a method of an interface on a receiver of type t.
+func (f *function) callMethod(method *types.Func, t *types.Type, args []value) value {
+	switch {
+	case t.Kind == types.Never:
+		return f.zero(method.Result)
+	case !isDynamic(t):
+		return f.call(f.instance(f.checked.Implementation(t, method), t.Args), args...)
+	}
+	params := slices.Concat([]*types.Type{t}, method.Params[1:])
+	return f.dispatch(qualifiedName(method), params, method.Result, args, func(f *function, t *types.Type, args []value) value {
+		return f.callMethod(method, t, args)
+	})
+}
+
+func (f *function) downcast(from *types.Type, v value, to *types.Type) value {
+	var fits *ir.Value
+	switch to.Kind {
+	case types.Any:
+		return v
+	case types.Interface:
+		purpose := "implements " + to.Decl.File.Module + "::" + to.Decl.Name
+		fits = f.dispatch(purpose, []*types.Type{from}, f.basic(types.Bool), []value{v}, func(f *function, t *types.Type, _ []value) value {
+			return value{f.boolean(f.checked.Implements(t, to.Decl))}
+		})[0]
+	default:
+		fits = f.compare(ir.Eq, v[0], f.i32(int(f.typeNumber(to))))
+	}
+	f.when(f.isZero(fits), func() {
+		held := f.dispatchText("written_type", from, v, func(f *function, t *types.Type, _ value) value { return f.stringConstant(t.String()) })
+		f.callLibrary("fail_cast", nil, held, f.stringConstant(to.String()))
+	})
+	if isDynamic(to) {
+		return v
+	}
+	return f.unbox(to, v)
+}
+
+// dispatchText is dispatch for an operation from one value to a string.
+func (f *function) dispatchText(purpose string, t *types.Type, v value, each func(f *function, t *types.Type, v value) value) value {
+	return f.dispatch(purpose, []*types.Type{t}, f.basic(types.String), []value{v}, func(f *function, t *types.Type, args []value) value {
+		return each(f, t, args[0])
+	})
+}

@@ -1,0 +1,127 @@
+package lower
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"quartz/internal/ir"
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/types"
+)
+
+// defineEntryPoints makes the module's exports, from which everything else is reached.
+func (p *program) defineEntryPoints() []Test {
+	p.initialise = p.newFunc("initialise_globals", nil, nil)
+	var tests, exported []*types.Func
+	for _, file := range p.checked.Loaded.Files {
+		if file.Origin != load.User {
+			continue
+		}
+		for _, declared := range p.checked.Globals(file) {
+			p.global(declared)
+		}
+		for _, fn := range p.checked.Funcs(file) {
+			if fn.Test {
+				tests = append(tests, fn)
+			}
+			if fn.Export != "" {
+				exported = append(exported, fn)
+			}
+		}
+	}
+	for _, fn := range exported {
+		p.exportFunc(fn)
+	}
+	p.export("quartz_flush", func(f *function) { f.callLibrary("flush_output", nil) })
+	if p.options.Tests {
+		return p.exportTests(tests)
+	}
+	p.exportMain(len(exported) > 0)
+	return nil
+}
+
+func (p *program) export(name string, body func(f *function)) {
+	r := p.newRoutine(name, nil, p.basic(types.Nil), false)
+	p.out.Exports = append(p.out.Exports, ir.Export{Name: name, Func: r.Func})
+	f, _ := p.begin(r)
+	body(f)
+	f.finish(nil)
+}
+
+// exportProgram exports a function that runs body in a fresh instance.
+func (p *program) exportProgram(name string, body func(f *function)) {
+	p.export(name, func(f *function) {
+		f.emitAux(ir.Call, ir.Void, p.initialise)
+		body(f)
+		f.callLibrary("flush_output", nil)
+	})
+}
+
+func (p *program) exportMain(hasExports bool) {
+	name, file := cmp.Or(p.options.Entry, "main"), p.checked.Loaded.Entry
+	funcs := p.checked.Funcs(file)
+	i := slices.IndexFunc(funcs, func(fn *types.Func) bool { return qualifiedName(fn) == name })
+	switch {
+	case i < 0 && hasExports && name == "main": // a WASI reactor
+		p.exportProgram("_initialize", func(*function) {})
+	case i < 0:
+		p.errors = []source.Diagnostic{{
+			File:    file.Source,
+			Message: fmt.Sprintf("the program has no function `%s` to start from", name),
+			Hint:    fmt.Sprintf("add `fun %s() { }` to this file", name),
+		}}
+	case len(funcs[i].Params) > 0 || len(funcs[i].TypeParams) > 0:
+		p.errorAt(&funcs[i].Declaration, "a program reads its arguments with `args()`", "the entry point `%s` cannot take parameters", name)
+	default:
+		p.exportProgram("_start", func(f *function) { f.printOutcome(f.runEntry(funcs[i])) })
+	}
+}
+
+func (p *program) exportTests(funcs []*types.Func) []Test {
+	tests := make([]Test, len(funcs))
+	for i, fn := range funcs {
+		file := fn.File.Source
+		tests[i] = Test{Name: qualifiedName(fn), Export: fmt.Sprintf("quartz_test_%d", i), File: file, Line: file.Line(fn.Span.Start)}
+		p.exportProgram(tests[i].Export, func(f *function) { f.runEntry(fn) })
+	}
+	p.exportProgram("_start", func(f *function) {
+		for i, fn := range funcs {
+			f.runEntry(fn)
+			f.callLibrary("print_string", nil, f.stringConstant("ok "+tests[i].Name+"\n"))
+		}
+	})
+	return tests
+}
+
+// runEntry calls fn, ends the program if it fails, and returns what it gives otherwise.
+func (f *function) runEntry(fn *types.Func) (*types.Type, value) {
+	t, v := fn.Result, f.invoke(fn, nil, nil, nil)
+	if t.Kind != types.Result {
+		return t, v
+	}
+	f.when(f.isCase(t, v, caseFailure), func() {
+		f.callLibrary("report_error", nil, f.display(t.Args[1], f.payload(t, v, caseFailure)))
+	})
+	return t.Args[0], f.payload(t, v, caseSuccess)
+}
+
+// printOutcome prints the result of main, unless it is nil.
+func (f *function) printOutcome(t *types.Type, v value) {
+	if len(v) == 0 {
+		return
+	}
+	done := f.fn.NewBlock()
+	if t.Kind == types.Optional {
+		f.require(f.isCase(t, v, caseSome), done)
+	}
+	if t.Kind == types.Byte {
+		v = f.callLibrary("string::from_byte", nil, v)
+	} else {
+		v = f.display(t, v)
+	}
+	f.callLibrary("print_string", nil, v)
+	f.callLibrary("print_string", nil, f.stringConstant("\n"))
+	f.continueAt(done)
+}

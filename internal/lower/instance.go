@@ -1,0 +1,172 @@
+package lower
+
+import (
+	"strings"
+
+	"quartz/internal/ir"
+	"quartz/internal/load"
+	"quartz/internal/types"
+)
+
+// Limits on what one program may ask for.
+const (
+	maxTypeSize  = 500     // parts in the type arguments of one instance
+	maxInstances = 500_000 // functions after instantiation
+	maxValues    = 990     // parameters or results of one function; engines allow 1,000
+)
+
+// A routine is a function of the output, and how to call it.
+type routine struct {
+	*ir.Func
+	params []*types.Type
+	result *types.Type
+
+	// takesSite adds a last parameter: the place in the user's code that the call serves. This is
+	// how a panic inside the library names the user's line.
+	takesSite bool
+}
+
+// A routineKey identifies a routine, so that each is made once.
+type routineKey struct {
+	purpose string      // empty for the function itself
+	fn      *types.Func // nil for what is derived from a type alone
+	types   *types.Type
+}
+
+func (p *program) newRoutine(name string, params []*types.Type, result *types.Type, takesSite bool) *routine {
+	machineParams := p.machineTypes(params...)
+	if takesSite {
+		machineParams = append(machineParams, ir.I32)
+	}
+	fn := p.newFunc(name, machineParams, p.machineTypes(result))
+	fn.NoReturn = result.Kind == types.Never
+	return &routine{Func: fn, params: params, result: result, takesSite: takesSite}
+}
+
+// instance returns fn compiled for the type arguments.
+func (p *program) instance(fn *types.Func, typeArgs []*types.Type) *routine {
+	return p.instanceWith(fn, typeArgs, fn.File.Origin != load.User && !fn.Syntax.Declared)
+}
+
+func (p *program) instanceWith(fn *types.Func, typeArgs []*types.Type, takesSite bool) *routine {
+	key := routineKey{fn: fn, types: p.tuple(typeArgs)}
+	if r := p.routines[key]; r != nil {
+		return r
+	}
+	name := qualifiedName(fn)
+	fullName := name
+	if p.withinLimits(&fn.Declaration, key.types) {
+		fullName += typeList(typeArgs)
+	}
+	r := p.newRoutine(fullName, p.substAll(fn.Params, typeArgs), p.checked.Subst(fn.Result, typeArgs), takesSite)
+	p.routines[key] = r
+	p.checkArity(&fn.Declaration, r.Func)
+	switch {
+	case fn.Inline:
+		r.Inlining = ir.InlineAlways
+	case fn.NoInline:
+		r.Inlining = ir.InlineNever
+	}
+	if fn.Syntax.Declared {
+		r.Import = importOf(fn)
+	} else {
+		p.later(func() { p.lowerFunc(r, fn, name, typeArgs) })
+	}
+	return r
+}
+
+// derived returns the routine that serves a purpose for values of type t. The first request has
+// build write its body.
+func (p *program) derived(purpose string, t *types.Type, params []*types.Type, result *types.Type, build func(f *function, args []value)) *routine {
+	key := routineKey{purpose: purpose, types: t}
+	if r := p.routines[key]; r != nil {
+		return r
+	}
+	name := purpose
+	if t.Decl == nil || p.withinLimits(&t.Decl.Declaration, t) {
+		name += typeList([]*types.Type{t})
+	}
+	r := p.newRoutine(name, params, result, true)
+	p.routines[key] = r
+	p.later(func() { build(p.begin(r)) })
+	return r
+}
+
+// runtimeRole returns a runtime function that the IR's own operations turn into.
+func (p *program) runtimeRole(role **ir.Func, name string) {
+	if *role == nil {
+		*role = p.instanceWith(p.libraryFunc(name), nil, false).Func
+	}
+}
+
+func (p *program) withinLimits(at *types.Declaration, typeArgs *types.Type) bool {
+	const hint = "a generic function or type may not use itself with ever larger type arguments"
+	switch {
+	case typeArgs != nil && p.typeSize(typeArgs) > maxTypeSize:
+		p.errorAt(at, hint, "the type arguments of `%s` have grown past %d parts", at.Name, maxTypeSize)
+	case len(p.out.Funcs) > maxInstances:
+		p.errorAt(at, hint, "the program needs more than %d functions once generics are instantiated", maxInstances)
+	}
+	return p.errors == nil
+}
+
+func (p *program) checkArity(at *types.Declaration, fn *ir.Func) {
+	if max(len(fn.Params), len(fn.Results)) > maxValues {
+		p.errorAt(at, "put them in a struct", "this function takes or returns more than %d machine values", maxValues)
+	}
+}
+
+func (p *program) typeSize(t *types.Type) int {
+	if len(t.Args) == 0 {
+		return 1
+	}
+	size := p.typeSizes[t]
+	if size == 0 {
+		size = 1
+		for _, arg := range t.Args {
+			size = min(size+p.typeSize(arg), maxTypeSize+1)
+		}
+		p.typeSizes[t] = size
+	}
+	return size
+}
+
+// tuple returns one pointer that stands for a list of types.
+func (p *program) tuple(list []*types.Type) *types.Type {
+	if len(list) == 0 {
+		return nil
+	}
+	if len(list) == 1 {
+		return list[0]
+	}
+	return p.checked.Intern(types.Type{Kind: types.Function, Args: list})
+}
+
+func (p *program) substAll(list, typeArgs []*types.Type) []*types.Type {
+	if len(typeArgs) == 0 || len(list) == 0 {
+		return list
+	}
+	out := make([]*types.Type, len(list))
+	for i, t := range list {
+		out[i] = p.checked.Subst(t, typeArgs)
+	}
+	return out
+}
+
+func qualifiedName(fn *types.Func) string {
+	if fn.Module == "" {
+		return fn.Name
+	}
+	return fn.Module + "::" + fn.Name
+}
+
+func typeList(list []*types.Type) string {
+	if len(list) == 0 {
+		return ""
+	}
+	names := make([]string, len(list))
+	for i, t := range list {
+		names[i] = t.String()
+	}
+	return "[" + strings.Join(names, ", ") + "]"
+}

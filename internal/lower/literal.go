@@ -1,0 +1,127 @@
+package lower
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+// The fields of the prelude's vec, which generated code builds and indexes itself.
+const (
+	vecData = iota
+	vecLength
+)
+
+func (f *function) vecField(t *types.Type, vec *ir.Value, field int) *ir.Value {
+	return f.loadField(f.structLayout(t), vec, field)[0]
+}
+
+func (f *function) structLiteral(e *syntax.StructLit, t *types.Type) value {
+	switch t.Kind {
+	case types.Enum:
+		index := f.body.Of(e.Fields[0]).Object.(*types.Variant).Index
+		return f.makeCase(t, index, f.exprAs(e.Fields[0].Value, f.layout(t).variants[index].payload))
+	case types.String:
+		fields := f.fieldValues(e, []*types.Type{f.rawPointer(), f.basic(types.I32)})
+		return f.makeString(fields[0][0], fields[1][0])
+	}
+	o := f.structLayout(t)
+	fields := f.fieldValues(e, o.fields)
+	f.offset = e.Span.Start
+	return value{f.newObject(o, fields...)}
+}
+
+// makeString keeps the rule that an empty string points at the static byte.
+func (f *function) makeString(data, length *ir.Value) value {
+	return value{f.pick(length, data, f.stringConstant("")[0]), length}
+}
+
+// fieldValues evaluates initialisers in the order in which their fields are declared.
+func (f *function) fieldValues(e *syntax.StructLit, fieldTypes []*types.Type) []value {
+	initialisers := make([]syntax.Expr, len(fieldTypes))
+	for i, field := range e.Fields {
+		if declared, ok := f.body.Of(field).Object.(*types.Field); ok {
+			i = declared.Index
+		}
+		initialisers[i] = field.Value
+	}
+	fields := make([]value, len(fieldTypes))
+	for i, t := range fieldTypes {
+		switch {
+		case initialisers[i] != nil:
+			fields[i] = f.exprAs(initialisers[i], t)
+		case isNilLiteral(e.Rest):
+			fields[i] = f.zero(t)
+		default:
+			fields[i] = f.exprAs(e.Rest, t)
+		}
+	}
+	return fields
+}
+
+func (f *function) makeExpr(e *syntax.Make, t *types.Type) value {
+	switch {
+	case t.Kind == types.Ptr:
+		count := f.scalar(e.Args[0], types.I32)
+		f.offset = e.Span.Start
+		return f.callLibrary("allocate_array", t.Args, value{count})
+	case f.isLibraryType(t, "map"):
+		return f.callLibrary("map::new", t.Args)
+	}
+	return f.vecLiteral(t, e.Args)
+}
+
+// vecLiteral stores each element as soon as it is made, so that a long literal keeps few values live.
+func (f *function) vecLiteral(t *types.Type, elements []syntax.Expr) value {
+	element, count := t.Args[0], value{f.i32(len(elements))}
+	data := value{f.constant(ir.Ref, 0)}
+	if len(elements) > 0 {
+		data = f.callLibrary("allocate_uninitialised", t.Args, count)
+	}
+	if bytes, ok := f.constantElements(element, elements); ok {
+		f.emit(ir.MemCopy, ir.Void, data[0], f.stringConstant(bytes)[0], f.i32(len(bytes)))
+	} else {
+		size := f.layout(element).shape.Size
+		for i, e := range elements {
+			f.storeElement(element, data[0], int32(i)*size, f.exprAs(e, element))
+		}
+	}
+	return value{f.newObject(f.structLayout(t), data, count, count)}
+}
+
+// constantElements returns the bytes of a table of number literals that is long enough to be worth
+// copying from static data.
+func (f *function) constantElements(element *types.Type, elements []syntax.Expr) (string, bool) {
+	const worthCopying = 8
+	if len(elements) < worthCopying || !isNumber(element) || slices.ContainsFunc(elements, isNotNumberLiteral) {
+		return "", false
+	}
+	size, kept := int(f.layout(element).shape.Size), len(f.block.Values)
+	bytes := make([]byte, 0, size*len(elements))
+	for _, e := range elements {
+		bits := f.expr(e)[0].Int
+		for i := range size {
+			bytes = append(bytes, byte(bits>>(8*i)))
+		}
+	}
+	f.block.Values = f.block.Values[:kept]
+	return string(bytes), true
+}
+
+func isNotNumberLiteral(e syntax.Expr) bool {
+	if negated, ok := e.(*syntax.Unary); ok && negated.Op == syntax.Neg {
+		e = negated.X
+	}
+	switch e.(type) {
+	case *syntax.IntLit, *syntax.FloatLit, *syntax.ByteLit:
+		return false
+	}
+	return true
+}
+
+func isNilLiteral(e syntax.Expr) bool {
+	_, ok := syntax.Unparen(e).(*syntax.NilLit)
+	return ok
+}

@@ -1,0 +1,149 @@
+// Package lower turns a checked program into SSA. It starts from the entry points and makes one
+// function for each generic instance that they reach, so unused code costs nothing.
+package lower
+
+import (
+	"fmt"
+	"strconv"
+
+	"quartz/internal/ir"
+	"quartz/internal/source"
+	"quartz/internal/types"
+)
+
+// Options choose what a program is built as.
+type Options struct {
+	Entry    string // the function to run; "main" if empty
+	Tests    bool   // run the user's @[test] functions instead
+	GCStress bool   // collect at every allocation, and verify the heap
+	MaxHeap  uint64 // in bytes; 0 leaves only WebAssembly's limit
+}
+
+// A Result is a lowered program.
+type Result struct {
+	IR    *ir.Program
+	Tests []Test
+}
+
+// A Test is an @[test] function and the export that runs it alone.
+type Test struct {
+	Name, Export string
+	File         *source.File
+	Line         int
+}
+
+// Program lowers a program that was checked without errors.
+func Program(checked *types.Program, options Options) (*Result, []source.Diagnostic) {
+	p := &program{
+		checked:   checked,
+		options:   options,
+		out:       &ir.Program{Classes: int(ir.FirstFieldClass)},
+		names:     map[string]int{},
+		routines:  map[routineKey]*routine{},
+		library:   map[string]*types.Func{},
+		typeSizes: map[*types.Type]int{},
+		layouts:   map[*types.Type]*layout{},
+		objects:   map[objectKey]*objectLayout{},
+		texts:     map[string]*ir.Data{},
+		globals:   map[*types.Global]*global{},
+		dynamic:   dynamicTypes{numbers: map[*types.Type]int32{}, isBoxed: map[*types.Type]bool{}},
+		sites:     siteTable{data: &ir.Data{}, first: map[*source.File]int{}},
+	}
+	tests := p.defineEntryPoints()
+	for len(p.pending) > 0 && p.errors == nil {
+		last := len(p.pending) - 1
+		build := p.pending[last]
+		p.pending = p.pending[:last]
+		build()
+	}
+	if p.errors != nil {
+		return nil, p.errors
+	}
+	p.finishDispatchers()
+	p.finishGlobals()
+	p.sites.finish()
+	return &Result{IR: p.out, Tests: tests}, nil
+}
+
+// A program is the state that all functions share while they are lowered.
+type program struct {
+	checked *types.Program
+	options Options
+	out     *ir.Program
+	errors  []source.Diagnostic
+
+	// pending is a stack, so that instantiation without end meets its limit at once.
+	pending []func()
+
+	names     map[string]int
+	routines  map[routineKey]*routine
+	library   map[string]*types.Func
+	typeSizes map[*types.Type]int
+	layouts   map[*types.Type]*layout
+	objects   map[objectKey]*objectLayout
+	texts     map[string]*ir.Data
+	dynamic   dynamicTypes
+	sites     siteTable
+
+	globals     map[*types.Global]*global
+	globalOrder []*global
+	initialise  *ir.Func
+}
+
+func (p *program) later(build func()) { p.pending = append(p.pending, build) }
+
+func (p *program) errorAt(at *types.Declaration, hint, format string, args ...any) {
+	if p.errors == nil {
+		p.errors = []source.Diagnostic{{File: at.File.Source, Span: at.Span, Message: fmt.Sprintf(format, args...), Hint: hint}}
+	}
+}
+
+func (p *program) uniqueName(name string) string {
+	p.names[name]++
+	if n := p.names[name]; n > 1 {
+		return name + "#" + strconv.Itoa(n)
+	}
+	return name
+}
+
+func (p *program) newFunc(name string, params, results []ir.Type) *ir.Func {
+	fn := &ir.Func{Name: p.uniqueName(name), Params: params, Results: results}
+	p.out.Funcs = append(p.out.Funcs, fn)
+	return fn
+}
+
+func (p *program) basic(kind types.Kind) *types.Type { return p.checked.Basic(kind) }
+
+func (p *program) optional(t *types.Type) *types.Type {
+	return p.checked.Intern(types.Type{Kind: types.Optional, Args: []*types.Type{t}})
+}
+
+// isLibraryType reports whether t is an instance of the prelude's struct of that name.
+func (p *program) isLibraryType(t *types.Type, name string) bool {
+	return t.Kind == types.Struct && t.Decl.Name == name && t.Decl == p.checked.LibraryType(name)
+}
+
+func (p *program) libraryFunc(name string) *types.Func {
+	fn := p.library[name]
+	if fn == nil {
+		if fn = p.checked.LibraryFunc(name); fn == nil {
+			panic("the library has no function " + name)
+		}
+		p.library[name] = fn
+	}
+	return fn
+}
+
+// text returns the static bytes of a string. Empty strings share one byte, so that their data is
+// neither nil nor past the end of an object.
+func (p *program) text(s string) *ir.Data {
+	if s == "" {
+		s = "\x00"
+	}
+	data := p.texts[s]
+	if data == nil {
+		data = &ir.Data{Bytes: s}
+		p.texts[s] = data
+	}
+	return data
+}

@@ -1,0 +1,207 @@
+package lower
+
+import (
+	"quartz/internal/ir"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+func (f *function) unary(e *syntax.Unary, t *types.Type) *ir.Value {
+	x := f.exprAs(e.X, t)[0]
+	switch {
+	case e.Op == syntax.Not:
+		return f.isZero(x)
+	case e.Op == syntax.BitNot:
+		return f.wrap(t, f.binary(ir.Xor, x, f.constant(x.Type, -1)))
+	case x.Op == ir.Const: // a negative literal stays a constant, for tables and globals
+		return f.constant(x.Type, negatedBits(t, x.Int))
+	case isFloat(t):
+		return f.emit(ir.Neg, x.Type, x)
+	}
+	return f.wrap(t, f.binary(ir.Sub, f.constant(x.Type, 0), x))
+}
+
+func negatedBits(t *types.Type, bits int64) int64 {
+	switch t.Kind {
+	case types.F32:
+		return bits ^ 1<<31
+	case types.F64:
+		return bits ^ -1<<63
+	case types.Byte:
+		return -bits & 0xff
+	}
+	return -bits
+}
+
+// wrap brings a byte back into range; wider integers wrap by themselves.
+func (f *function) wrap(t *types.Type, x *ir.Value) *ir.Value {
+	if t.Kind == types.Byte {
+		return f.binary(ir.And, x, f.i32(0xff))
+	}
+	return x
+}
+
+// operandType returns the type that both sides of e have.
+func (f *function) operandType(e *syntax.Binary) *types.Type {
+	if t := f.typeOf(e.X); t.Kind != types.Never {
+		return t
+	}
+	return f.typeOf(e.Y)
+}
+
+func (f *function) binaryExpr(e *syntax.Binary, t *types.Type) value {
+	switch e.Op {
+	case syntax.And, syntax.Or:
+		return f.logical(e, t)
+	case syntax.Eq:
+		return value{f.equality(e)}
+	case syntax.Ne:
+		return value{f.isZero(f.equality(e))}
+	}
+	operands := f.operandType(e)
+	if e.Op == syntax.Add && operands.Kind == types.String {
+		return f.concatenate(f.summands(e, nil))
+	}
+	x, y := f.expr(e.X), f.exprAs(e.Y, operands)
+	f.offset = e.OpSpan.Start
+	switch e.Op {
+	case syntax.Lt:
+		return value{f.less(operands, x, y)}
+	case syntax.Gt:
+		return value{f.less(operands, y, x)}
+	case syntax.Le:
+		return value{f.lessOrEqual(operands, x, y)}
+	case syntax.Ge:
+		return value{f.lessOrEqual(operands, y, x)}
+	}
+	return f.arithmetic(e.Op, t, x, y)
+}
+
+func (f *function) logical(e *syntax.Binary, t *types.Type) value {
+	first := f.scalar(e.X, types.Bool)
+	second := func() value { return f.exprAs(e.Y, t) }
+	decided := func() value { return value{f.boolean(e.Op == syntax.Or)} }
+	if e.Op == syntax.And {
+		return f.choose(t, first, second, decided)
+	}
+	return f.choose(t, first, decided, second)
+}
+
+func (f *function) equality(e *syntax.Binary) *ir.Value {
+	switch {
+	case isNilLiteral(e.Y):
+		return f.isNil(f.typeOf(e.X), f.expr(e.X))
+	case isNilLiteral(e.X):
+		return f.isNil(f.typeOf(e.Y), f.expr(e.Y))
+	}
+	t := f.operandType(e)
+	x, y := f.expr(e.X), f.exprAs(e.Y, t)
+	f.offset = e.OpSpan.Start
+	return f.equal(t, x, y)
+}
+
+func (f *function) isNil(t *types.Type, v value) *ir.Value {
+	switch t.Kind {
+	case types.Optional:
+		return f.isCase(t, v, caseNone)
+	case types.Ptr:
+		return f.isZero(v[0])
+	}
+	return f.boolean(true)
+}
+
+// summands evaluates the strings of `a + b + c`, which are then copied only once.
+func (f *function) summands(e syntax.Expr, parts []value) []value {
+	if sum, ok := e.(*syntax.Binary); ok && sum.Op == syntax.Add {
+		parts = f.summands(sum.X, parts)
+		e = sum.Y
+	}
+	return append(parts, f.exprAs(e, f.basic(types.String)))
+}
+
+// The operations that mean the same for every type they apply to.
+var uniformOps = [...]ir.Op{
+	syntax.Add: ir.Add, syntax.Sub: ir.Sub, syntax.Mul: ir.Mul,
+	syntax.BitAnd: ir.And, syntax.BitOr: ir.Or, syntax.BitXor: ir.Xor,
+}
+
+func (f *function) arithmetic(op syntax.Operator, t *types.Type, left, right value) value {
+	if t.Kind == types.String {
+		return f.concatenate([]value{left, right})
+	}
+	x, y := left[0], right[0]
+	switch op {
+	case syntax.Div, syntax.Rem:
+		return value{f.divide(op, t, x, y)}
+	case syntax.Shl, syntax.Shr:
+		return value{f.shift(op, t, x, y)}
+	}
+	return value{f.wrap(t, f.binary(uniformOps[op], x, y))}
+}
+
+func (f *function) divide(op syntax.Operator, t *types.Type, x, y *ir.Value) *ir.Value {
+	if isFloat(t) {
+		return f.binary(ir.Div, x, y)
+	}
+	harmless := y.Op == ir.Const && y.Int > 0
+	if !harmless {
+		f.check(y, ir.DivisionByZero)
+	}
+	switch {
+	case op == syntax.Rem && isSigned(t):
+		return f.binary(ir.RemS, x, y)
+	case op == syntax.Rem:
+		return f.binary(ir.RemU, x, y)
+	case !isSigned(t):
+		return f.binary(ir.DivU, x, y)
+	case harmless:
+		return f.binary(ir.DivS, x, y)
+	}
+	// WebAssembly traps on the most negative number divided by -1, where Quartz wraps.
+	byMinusOne := f.compare(ir.Eq, y, f.constant(y.Type, -1))
+	negated := f.binary(ir.Sub, f.constant(x.Type, 0), x)
+	return f.binary(ir.DivS, f.pick(byMinusOne, negated, x), f.pick(byMinusOne, f.constant(y.Type, 1), y))
+}
+
+func (f *function) shift(op syntax.Operator, t *types.Type, x, count *ir.Value) *ir.Value {
+	count = f.resize(count, x.Type, false)
+	if t.Kind == types.Byte {
+		count = f.binary(ir.And, count, f.i32(7))
+	}
+	switch {
+	case op == syntax.Shl:
+		return f.wrap(t, f.binary(ir.Shl, x, count))
+	case isSigned(t):
+		return f.binary(ir.ShrS, x, count)
+	}
+	return f.binary(ir.ShrU, x, count)
+}
+
+func (f *function) cast(e *syntax.Cast, to *types.Type) value {
+	from, v := f.typeOf(e.X), f.expr(e.X)
+	f.offset = e.Span.End - 1
+	switch {
+	case from == to || from.Kind == types.Ptr && to.Kind == types.Ptr:
+		return v
+	case isDynamic(from):
+		return f.downcast(from, v, to)
+	}
+	return value{f.convertNumber(from, v[0], to)}
+}
+
+func (f *function) convertNumber(from *types.Type, x *ir.Value, to *types.Type) *ir.Value {
+	target := machineType(to)
+	switch {
+	case from == to:
+		return x
+	case isInteger(from) && isInteger(to):
+		return f.wrap(to, f.resize(x, target, isSigned(from)))
+	case isSigned(from) || isSigned(to) || isFloat(from) && isFloat(to):
+		return f.emit(ir.ConvertS, target, x)
+	}
+	x = f.emit(ir.ConvertU, target, x)
+	if to.Kind == types.Byte {
+		return f.pick(f.compare(ir.LtU, x, f.i32(0xff)), x, f.i32(0xff))
+	}
+	return x
+}

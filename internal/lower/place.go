@@ -1,0 +1,117 @@
+package lower
+
+import (
+	"quartz/internal/ir"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+// A place is the target of an assignment, with its operands already evaluated. Checks happen at
+// each read and write, since evaluating the assigned value may change what is in range.
+type place struct {
+	read  func() value
+	write func(value)
+}
+
+func (f *function) assign(s *syntax.Assign) {
+	t, target := f.ownType(s.Target), f.place(s.Target, s.Op != syntax.NoOp && !f.mayCall(s.Value))
+	if s.Op == syntax.NoOp {
+		v := f.exprAs(s.Value, t)
+		f.offset = s.Span.Start
+		target.write(v)
+		return
+	}
+	old, operand := target.read(), f.expr(s.Value)
+	if f.reachable() {
+		f.offset = s.Span.Start
+		target.write(f.arithmetic(s.Op, t, old, operand))
+	}
+}
+
+// mayCall reports whether evaluating e could run any of the user's code.
+func (f *function) mayCall(e syntax.Expr) bool {
+	switch e := syntax.Unparen(e).(type) {
+	case *syntax.IntLit, *syntax.FloatLit, *syntax.StringLit, *syntax.ByteLit, *syntax.Name:
+		return false
+	case *syntax.Selector:
+		return f.mayCall(e.X)
+	}
+	return true
+}
+
+// place evaluates the operands of e. With undisturbed, e is read and then written, and nothing
+// changes in between.
+func (f *function) place(e syntax.Expr, undisturbed bool) place {
+	switch e := syntax.Unparen(e).(type) {
+	case *syntax.Selector:
+		o, object := f.structLayout(f.typeOf(e.X)), f.expr(e.X)[0]
+		field := f.body.Of(e).Object.(*types.Field).Index
+		return place{
+			func() value { return f.loadField(o, object, field) },
+			func(v value) { f.storeField(o, object, field, v) },
+		}
+	case *syntax.Index:
+		return f.indexPlace(e.X, e.Index, undisturbed)
+	case *syntax.Call: // p.at(i)
+		return f.indexPlace(syntax.Unparen(e.Callee).(*syntax.Selector).X, e.Args[0], false)
+	case *syntax.Unwrap:
+		t, optional := f.typeOf(e.X), f.place(e.X, false)
+		return place{
+			func() value { return f.unwrap(t, optional.read()) },
+			func(v value) {
+				f.unwrap(t, optional.read())
+				optional.write(f.makeCase(t, caseSome, v))
+			},
+		}
+	default:
+		if local, ok := f.body.Of(e).Object.(*types.Local); ok {
+			return place{func() value { return f.readLocal(local) }, func(v value) { f.writeLocal(local, v) }}
+		}
+		g := f.global(f.body.Of(e).Object.(*types.Global))
+		return place{func() value { return f.readGlobal(g) }, func(v value) { f.writeGlobal(g, v) }}
+	}
+}
+
+func (f *function) indexPlace(collection, index syntax.Expr, undisturbed bool) place {
+	t, c := f.typeOf(collection), f.expr(collection)
+	if f.isLibraryType(t, "map") {
+		key := f.exprAs(index, t.Args[0])
+		f.offset = index.Range().Start
+		return f.mapPlace(t, c, key, undisturbed)
+	}
+	i := f.scalar(index, types.I32)
+	f.offset = index.Range().Start
+	element := f.basic(types.Byte)
+	if t.Kind != types.String {
+		element = t.Args[0]
+	}
+	address := func() *ir.Value {
+		data := c[0]
+		switch t.Kind {
+		case types.String:
+			f.checkIndex(i, c[1])
+		case types.Struct:
+			f.checkIndex(i, f.vecField(t, c[0], vecLength))
+			data = f.vecField(t, c[0], vecData)
+		}
+		return f.elementAddress(element, data, i)
+	}
+	return place{
+		func() value { return f.loadElement(element, address()) },
+		func(v value) { f.storeElement(element, address(), 0, v) },
+	}
+}
+
+func (f *function) mapPlace(t *types.Type, m, key value, undisturbed bool) place {
+	if undisturbed {
+		position := f.callLibrary("map::position_of", t.Args, m, key)
+		return place{
+			func() value { return f.callLibrary("map::value_at", t.Args, m, position) },
+			func(v value) { f.callLibrary("map::set_value_at", t.Args, m, position, v) },
+		}
+	}
+	return place{
+		func() value { return f.callLibrary("map::at", t.Args, m, key) },
+		func(v value) { f.callLibrary("map::insert", t.Args, m, key, v) },
+	}
+}

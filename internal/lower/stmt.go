@@ -1,0 +1,129 @@
+package lower
+
+import (
+	"quartz/internal/ir"
+	"quartz/internal/load"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+func (f *function) statements(block *syntax.Block) {
+	for _, s := range block.Stmts {
+		f.statement(s)
+	}
+}
+
+func (f *function) statement(s syntax.Stmt) {
+	if !f.reachable() {
+		return
+	}
+	f.offset = s.Range().Start
+	switch s := s.(type) {
+	case *syntax.Block:
+		f.statements(s)
+	case *syntax.Let:
+		f.let(s)
+	case *syntax.Assign:
+		f.assign(s)
+	case *syntax.ExprStmt:
+		if match, ok := s.X.(*syntax.Match); ok {
+			f.match(match, func(arm syntax.Expr) { f.expr(arm) })
+		} else {
+			f.expr(s.X)
+		}
+	case *syntax.Return:
+		if s.Value == nil {
+			f.finish(f.zero(f.result))
+		} else {
+			f.finish(f.exprAs(s.Value, f.result))
+		}
+	case *syntax.If:
+		f.ifChain(s)
+	case *syntax.While:
+		f.while(s)
+	case *syntax.For:
+		f.forLoop(s)
+	case *syntax.Break:
+		f.jump(f.loop.exit)
+	case *syntax.Continue:
+		f.jump(f.loop.next)
+	}
+}
+
+func (f *function) let(s *syntax.Let) {
+	var v value
+	if len(s.Attributes) > 0 { // @[compiler(version)] is the only one that a statement takes
+		v = f.stringConstant(load.Version)
+	} else {
+		v = f.expr(s.Value)
+	}
+	if f.reachable() {
+		f.bind(s.Pattern, f.typeOf(s.Value), v)
+	}
+}
+
+// bind declares the names of a pattern that cannot fail.
+func (f *function) bind(pattern syntax.Pattern, t *types.Type, v value) {
+	switch pattern := pattern.(type) {
+	case *syntax.Binding:
+		f.declare(f.body.Of(pattern).Object.(*types.Local), v)
+	case *syntax.ParenPattern:
+		f.bind(pattern.Inner, t, v)
+	case *syntax.OrPattern:
+		success := f.optional(t.Args[0])
+		_, failure := f.splitResult(t, v)
+		f.bind(pattern.Ok, success, f.caseAsOptional(t, v, caseSuccess, success))
+		f.bind(pattern.Err, f.optional(t.Args[1]), failure)
+	}
+}
+
+func (f *function) ifChain(s *syntax.If) {
+	done := f.fn.NewBlock()
+	var rest syntax.Stmt
+	for more := true; more && f.reachable(); s, more = rest.(*syntax.If) {
+		otherwise := f.fn.NewBlock()
+		f.test(s.Pattern, s.Cond, otherwise)
+		f.statements(s.Then)
+		f.jump(done)
+		f.block, rest = otherwise, s.Else
+	}
+	if rest != nil {
+		f.statement(rest)
+	}
+	f.continueAt(done)
+}
+
+// test carries on if the head of an `if` or `while` holds, and goes to otherwise if not.
+func (f *function) test(pattern syntax.Pattern, e syntax.Expr, otherwise *ir.Block) {
+	if pattern != nil {
+		f.matchPattern(pattern, f.typeOf(e), f.expr(e), otherwise)
+		return
+	}
+	then := f.fn.NewBlock()
+	f.condition(e, then, otherwise)
+	f.block = then
+}
+
+// condition branches on e without making a bool of `&&`, `||` and `!`.
+func (f *function) condition(e syntax.Expr, yes, no *ir.Block) {
+	switch e := syntax.Unparen(e).(type) {
+	case *syntax.Unary:
+		if e.Op == syntax.Not {
+			f.condition(e.X, no, yes)
+			return
+		}
+	case *syntax.Binary:
+		if e.Op == syntax.And || e.Op == syntax.Or {
+			second := f.fn.NewBlock()
+			if e.Op == syntax.And {
+				f.condition(e.X, second, no)
+			} else {
+				f.condition(e.X, yes, second)
+			}
+			f.block = second
+			f.condition(e.Y, yes, no)
+			return
+		}
+	}
+	f.branch(f.scalar(e, types.Bool), yes, no)
+}
