@@ -22,9 +22,16 @@ type libraryFile struct {
 	parse  func() (*syntax.File, []source.Diagnostic)
 }
 
-// implicitLibrary returns the files that every program has.
+// implicitLibrary returns the files that every program has. Another processor starts to parse
+// them, from the far end, while the first caller is busy with the user's files.
 var implicitLibrary = sync.OnceValue(func() []*libraryFile {
-	return append(listLibrary("runtime", Runtime), listLibrary("prelude", Prelude)...)
+	files := append(listLibrary("runtime", Runtime), listLibrary("prelude", Prelude)...)
+	go func() {
+		for _, file := range slices.Backward(files) {
+			file.parse()
+		}
+	}()
+	return files
 })
 
 // standardLibrary returns the files that can be imported, by module.

@@ -53,6 +53,7 @@ func Load(config Config) *Program {
 	if config.Target == "" {
 		config.Target = "wasi"
 	}
+	library := implicitLibrary()
 	l := &loader{Config: config, program: &Program{}, byPath: map[string]*File{}, byModule: map[string]*File{}}
 	l.folders = l.searchFolders()
 
@@ -65,7 +66,7 @@ func Load(config Config) *Program {
 		}
 	}
 	l.program.Entry = l.addUserFile(entry, config.Entry, "main")
-	for _, file := range implicitLibrary() {
+	for _, file := range library {
 		l.addLibraryFile(file)
 	}
 	source.Sort(l.program.Diagnostics)

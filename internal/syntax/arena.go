@@ -1,5 +1,7 @@
 package syntax
 
+import "reflect"
+
 // An arena allocates the common nodes, and the lists of them, in batches.
 type arena struct {
 	names      slab[Name]
@@ -31,8 +33,9 @@ type arena struct {
 	attributeLists lists[*Attribute]
 }
 
-// Batches start small, since the library is parsed one body at a time.
-const maxBatch = 128
+// Batches are small, since the library is parsed one body at a time, and all of one size, so that
+// a short-lived process touches few pages.
+const batchBytes = 512
 
 type slab[T any] struct {
 	batch []T // its length counts the values in use
@@ -46,7 +49,8 @@ func (s *slab[T]) add(value T) *T {
 
 func (s *slab[T]) reserve(count int) []T {
 	if len(s.batch)+count > cap(s.batch) {
-		s.batch = make([]T, 0, max(count, min(cap(s.batch)*3/2+2, maxBatch)))
+		size := int(reflect.TypeFor[T]().Size())
+		s.batch = make([]T, 0, max(count, batchBytes/size))
 	}
 	start := len(s.batch)
 	s.batch = s.batch[:start+count]

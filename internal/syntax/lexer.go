@@ -9,7 +9,7 @@ import (
 	"quartz/internal/source"
 )
 
-// A lexer holds the current token. It only appends to its slices, so a copy can look ahead.
+// A lexer holds the current token. It never overwrites what its slices hold, so a copy can look ahead.
 type lexer struct {
 	text       string
 	tok        token
@@ -22,8 +22,8 @@ type lexer struct {
 	comments     []source.Span
 	diags        []source.Diagnostic
 
-	lastLongString int32 // just after the opening quote of the latest string that spans lines
-	cutString      int32 // likewise, of a string that is taken to lack its closing quote
+	longStrings []source.Span // the contents of the strings that span lines
+	cutString   int32         // where the contents start of a string that is taken to lack its closing quote
 }
 
 // scan moves to the next token.

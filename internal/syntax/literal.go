@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -57,7 +58,7 @@ func (l *lexer) scanString(quote byte) {
 		switch c := l.text[i]; {
 		case c == quote:
 			if l.end = int32(i + 1); long {
-				l.lastLongString = inside
+				l.longStrings = append(l.longStrings, source.Span{Start: inside, End: int32(i)})
 			}
 			return
 		case c == '\n':
@@ -66,8 +67,20 @@ func (l *lexer) scanString(quote byte) {
 			i++
 		}
 	}
-	l.complain(l.span(), "this string is never closed", "end it with `"+string(quote)+"`")
-	l.tok, l.end = tIllegal, int32(l.lineEnd(int(inside)))
+	l.unclosedLiteral("this string is never closed", "is a `"+string(quote)+"` missing on this line?")
+}
+
+// unclosedLiteral gives up on the line, but for a final brace. The line's earlier errors go, as its
+// quotes may be paired wrongly.
+func (l *lexer) unclosedLiteral(message, hint string) {
+	lineStart, kept := int32(strings.LastIndexByte(l.text[:l.start], '\n')+1), len(l.diags)
+	for kept > 0 && l.diags[kept-1].Span.Start >= lineStart {
+		kept--
+	}
+	l.diags = slices.Clip(l.diags[:kept])
+	l.complain(l.span(), message, hint)
+	line := strings.TrimRight(l.text[:l.lineEnd(int(l.start))], " \r")
+	l.tok, l.end = tIllegal, int32(len(strings.TrimSuffix(line, "{")))
 }
 
 func (l *lexer) scanByte() {
@@ -80,8 +93,7 @@ func (l *lexer) scanByte() {
 			i++
 		}
 	}
-	l.tok = tIllegal
-	l.complain(l.span(), "this byte literal is never closed", "a byte is written `'a'`")
+	l.unclosedLiteral("this byte literal is never closed", "a byte is written `'a'`")
 }
 
 // literal parses the number, byte, string, bool or nil that is the current token.

@@ -24,7 +24,8 @@ func (p *parser) decl() Decl {
 		return nil
 	}
 	outerID, outerStart, start := p.nextID, p.declStart, p.start
-	p.nextID, p.declStart, p.recovering = 0, start, false
+	p.nextID, p.declStart = 0, start
+	p.recovering = p.recovering && !p.atDeclOrForeignDecl()
 	doc, attributes := p.preamble()
 	decl := p.bareDecl()
 	if decl != nil {
@@ -113,10 +114,16 @@ func (p *parser) skipToDecl(start int32) {
 				return
 			}
 		}
-		if p.outdented(start) && (p.tok == tAt || p.tok == tLet && p.indentAt(p.start) == 0 || p.tok == tName && foreignDeclWord(p.lexeme()) != tEOF) {
+		if p.outdented(start) && p.atDeclOrForeignDecl() {
 			return
 		}
 	}
+}
+
+// atDeclOrForeignDecl reports whether the current token seems meant to start a declaration.
+func (p *parser) atDeclOrForeignDecl() bool {
+	return p.atDecl() || p.tok == tAt || p.tok == tLet && (p.depth > 0 || p.indentAt(p.start) == 0) ||
+		p.tok == tName && p.startsLine && (p.lexeme() == "pub" || foreignDeclWord(p.lexeme()) != tEOF)
 }
 
 func (p *parser) importDecl() Decl {

@@ -12,7 +12,7 @@ func (p *parser) block(owner int32) *Block {
 			p.unclosed(&g)
 			break
 		}
-		p.recovering = false
+		p.recovering = p.recovering && (p.tok == tRParen || p.tok == tRBracket || p.tok == tComma)
 		if stmt := p.stmt(); stmt != nil {
 			p.stmtLists.push(stmt)
 		}

@@ -33,7 +33,7 @@ func (p *parser) baseType() Type {
 		return p.namedType("a type")
 	case p.accept(tNil):
 		return &NilType{p.node(start)}
-	case p.tok == tStruct && !p.atDecl():
+	case p.tok == tStruct && (!p.startsLine || !p.atDecl()):
 		p.next()
 		fields := p.fields(start, anonymousFields)
 		return &StructType{p.node(start), fields}

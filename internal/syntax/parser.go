@@ -194,7 +194,7 @@ func (p *parser) ident(what string) Ident {
 			p.expected(what)
 			return Ident{Span: p.gap()}
 		}
-		p.complain(p.span(), quoted(p.lexeme())+" is a keyword, so it cannot be used as a name", "")
+		p.slip(p.span(), quoted(p.lexeme())+" is a keyword, so it cannot be used as a name")
 	}
 	return p.takeIdent()
 }

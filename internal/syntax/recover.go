@@ -19,7 +19,6 @@ type recovery struct {
 	recovering bool
 	abandoned  bool
 	unbalanced bool  // a brace was missing or spare
-	suspect    int32 // lastLongString at the first error
 	declStart  int32 // of the innermost declaration
 }
 
@@ -36,13 +35,29 @@ func (p *parser) secondGuess() *parser {
 			best = other
 		}
 	}
-	if p.suspect != 0 {
-		try(guess{unclosedString: p.suspect})
+	if suspect := p.suspectString(); suspect != 0 {
+		try(guess{unclosedString: suspect})
 	}
 	if best.unbalanced {
 		try(guess{unclosedString: best.unclosedString, byIndentation: true})
 	}
 	return best
+}
+
+// suspectString returns the first multi-line string on the line of the first error, or else the
+// last one before it, or else 0.
+func (p *parser) suspectString() (contents int32) {
+	file := p.file.Source
+	line := file.LineSpan(file.Line(p.diags[0].Span.Start))
+	for _, long := range p.longStrings {
+		if long.Start > line.End {
+			break
+		}
+		if contents = long.Start; long.End >= line.Start {
+			break
+		}
+	}
+	return contents
 }
 
 // fail reports an error that leaves the parser unsure where it is. The caller may add to the
@@ -56,9 +71,6 @@ func (p *parser) fail(span source.Span, message string) *source.Diagnostic {
 // slip is like fail, for an error after which the meaning is still clear.
 func (p *parser) slip(span source.Span, message string) *source.Diagnostic {
 	count := len(p.diags)
-	if p.suspect == 0 && count <= 1 {
-		p.suspect = p.lastLongString
-	}
 	if p.recovering || p.abandoned || p.tok == tIllegal || count >= maxErrors || count > 0 && p.diags[count-1].Span.Start == span.Start {
 		return new(source.Diagnostic)
 	}
@@ -232,6 +244,10 @@ func (p *parser) openGroup(opener token, owner int32) group {
 	}
 	if opener != tLBrace {
 		p.expected(quoted(spellings[opener]))
+		if opener == tLBracket && p.tok == tName && !p.startsLine {
+			g.open = p.gap()
+			return g
+		}
 		return group{}
 	}
 	p.expected("`{`").Hint = p.braceHint()
