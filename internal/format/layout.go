@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -52,6 +53,9 @@ type document struct {
 
 // add appends a piece of the current group.
 func (d *document) add(kind pieceKind, text string, width int) {
+	if len(d.pieces) == cap(d.pieces) {
+		d.pieces = slices.Grow(d.pieces, len(d.pieces)) // append grows a huge declaration too timidly
+	}
 	d.pieces = append(d.pieces, piece{text, d.offset, d.current, kind})
 	d.offset += width
 }

@@ -73,7 +73,7 @@ func (a *attributePass) compare(x *syntax.Binary) bool {
 		order = slices.Compare(leftParts, rightParts)
 	case isVersion && (isString(x.X) || isString(x.Y)):
 		a.report(a.file, x.Span, "`version` is compared with a version, such as %q", Version)
-	case slices.Contains(names, "target") && (isString(x.X) || isString(x.Y)) && !(isTarget(left) && isTarget(right)):
+	case slices.Contains(names, "target") && (isString(x.X) || isString(x.Y)) && (!isTarget(left) || !isTarget(right)):
 		a.report(a.file, x.Span, "`target` is either \"wasi\" or \"web\"")
 	}
 	switch x.Op {
