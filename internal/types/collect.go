@@ -41,8 +41,9 @@ func (p *Program) collect() {
 		p.files[file] = scope
 		p.declare(scope, file.Decls, false)
 	}
+	p.vecDecl, _ = alwaysLoaded(p.typeNames["vec"]).(*TypeDecl)
+	p.mapDecl, _ = alwaysLoaded(p.typeNames["map"]).(*TypeDecl)
 	p.completeTypes()
-	p.vecDecl, p.mapDecl = p.LibraryType("vec"), p.LibraryType("map")
 }
 
 func newFileScope(file *load.File) *fileScope {

@@ -66,7 +66,11 @@ func (c *checker) canBuild(e *syntax.StructLit, t *Type) bool {
 		if c.canSet(field) {
 			continue
 		}
-		p := c.errorf(e.Type.Span, "`%s` cannot be built here: its field `%s` is private", t.Decl.Name, field.Name).
+		reason := "private"
+		if c.canSee(field) {
+			reason = "read-only"
+		}
+		p := c.errorf(e.Type.Span, "`%s` cannot be built here: its field `%s` is %s", t.Decl.Name, field.Name, reason).
 			see(field, "declared `@[private]` here")
 		if c.isVec(t) || c.isMap(t) {
 			p.hint("write `make[%s]()`", c.show(t))
@@ -80,7 +84,7 @@ func (c *checker) canBuild(e *syntax.StructLit, t *Type) bool {
 
 func (c *checker) fieldValues(e *syntax.StructLit, t *Type) {
 	decl := c.DeclOf(t)
-	given := make([]*syntax.FieldInit, len(decl.Fields))
+	given := make([]*syntax.FieldInit, len(c.Fields(decl)))
 	var literals []waitingLiteral
 	var strays []*syntax.FieldInit
 	for _, init := range e.Fields {

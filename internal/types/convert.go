@@ -97,7 +97,11 @@ func (c *checker) converts(from, to *Type, returning bool) bool {
 
 func (c *checker) cast(e *syntax.Cast) *Type {
 	to := c.typeOf(e.Type)
-	from := c.operand(e.X, to)
+	hint := to
+	if to.isNumber() {
+		hint = nil // the cast is there because the operand has another type
+	}
+	from := c.operand(e.X, hint)
 	if from.isUntyped() {
 		from = c.settle(e.X, from, castHint(e.X, from, to))
 	}

@@ -224,7 +224,7 @@ func (c *checker) paramType(param *syntax.Param, self *Type, index int) *Type {
 		return invalidType
 	}
 	t := c.typeOf(param.Type)
-	if param.Variadic && t.Kind != Invalid && (t.Decl == nil || t.Decl.Name != "vec" || !inLibrary(t.Decl.File)) {
+	if param.Variadic && t.Kind != Invalid && !c.isVec(t) {
 		c.errorf(param.Type.Range(), "a variadic parameter must be a vector").
 			hint("write `..%s: vec[%s]`", param.Name.Text, t)
 		return invalidType
