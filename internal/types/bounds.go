@@ -12,9 +12,10 @@ type requirement struct {
 // comes up a second time may be assumed: that ends the walk of a recursive type, and keeps it linear.
 type proof struct {
 	*Program
-	assumed map[requirement]bool
-	open    []*TypeDecl // the declarations whose members are being walked
-	culprit *Type       // the innermost type that fell short
+	assumed  map[requirement]bool
+	walks    map[*TypeDecl]int // how many instances of each have had their members walked
+	inMember bool              // the type at hand is a part of one that derives the bound
+	culprit  *Type             // the innermost type that fell short
 }
 
 func (p *Program) isBuiltinBound(decl *TypeDecl) bool {
@@ -23,25 +24,25 @@ func (p *Program) isBuiltinBound(decl *TypeDecl) bool {
 
 // Implements reports whether t meets iface, which is an interface or a built-in bound.
 func (p *Program) Implements(t *Type, iface *TypeDecl) bool {
-	if iface == nil {
-		return true // the bound has an error of its own
+	return (&proof{Program: p}).decide(t, iface)
+}
+
+// decide is holds for the goal of the proof. Once that holds so does every assumption, and no later
+// proof need walk them again.
+func (q *proof) decide(t *Type, bound *TypeDecl) bool {
+	if !q.holds(t, bound) {
+		return false
 	}
-	if t.Decl == nil {
-		return (&proof{Program: p}).holds(t, iface)
+	for assumption := range q.assumed {
+		q.proven.Store(assumption, true)
 	}
-	key := requirement{t, iface}
-	if known, ok := p.satisfied.Load(key); ok {
-		return known.(bool)
-	}
-	holds := (&proof{Program: p}).holds(t, iface)
-	p.satisfied.Store(key, holds)
-	return holds
+	return true
 }
 
 func (q *proof) holds(t *Type, bound *TypeDecl) bool {
 	var ok bool
 	switch {
-	case bound == nil || t.fitsAnywhere():
+	case bound == nil || t.fitsAnywhere(): // a nil bound has an error of its own
 		ok = true
 	case t.Kind == Param:
 		ok = slices.Contains(t.TypeParam.Bounds, bound) || slices.Contains(t.TypeParam.Bounds, nil)
@@ -67,7 +68,7 @@ func (q *proof) holdsByContent(t *Type, bound *TypeDecl) bool {
 	switch t.Kind {
 	case Nil, Bool, Optional, Result, Record:
 		// These have an order only as parts of a type that derives one.
-		return (bound != q.ord || len(q.open) > 0) && q.allHold(t.Args, bound)
+		return (bound != q.ord || q.inMember) && q.allHold(t.Args, bound)
 	case Ptr:
 		return bound == q.eq
 	}
@@ -79,11 +80,11 @@ func (q *proof) holdsForDeclared(t *Type, bound *TypeDecl) bool {
 		return q.holds(t.Args[0], bound)
 	}
 	key := requirement{t, bound}
-	if q.assumed[key] {
+	if _, proven := q.proven.Load(key); proven || q.assumed[key] {
 		return true
 	}
 	if q.assumed == nil {
-		q.assumed = map[requirement]bool{}
+		q.assumed, q.walks = map[requirement]bool{}, map[*TypeDecl]int{}
 	}
 	q.assumed[key] = true
 	if method := q.protocolMethod(t, q.protocolName(bound)); method != nil {
@@ -92,14 +93,18 @@ func (q *proof) holdsForDeclared(t *Type, bound *TypeDecl) bool {
 	if !derives(t.Decl, bound) && (t.Kind == Struct || bound == q.ord) {
 		return false
 	}
-	// A type may hold ever larger instances of itself. The outer one answers for the members.
-	if len(t.Args) > 0 && slices.Contains(q.open, t.Decl) {
+	defer q.setInMember(q.setInMember(true))
+	// A type may hold ever larger instances of itself. The first few answer for its members.
+	const mostWalks = 32
+	if q.walks[t.Decl]++; q.walks[t.Decl] > mostWalks {
 		return q.allHold(t.Args, bound)
 	}
-	q.open = append(q.open, t.Decl)
-	ok := q.allHold(q.memberTypes(t), bound)
-	q.open = q.open[:len(q.open)-1]
-	return ok
+	return q.allHold(q.memberTypes(t), bound)
+}
+
+func (q *proof) setInMember(now bool) (before bool) {
+	before, q.inMember = q.inMember, now
+	return before
 }
 
 func derives(decl, bound *TypeDecl) bool {
@@ -125,9 +130,7 @@ func (p *Program) memberTypes(t *Type) []*Type {
 
 // boundsHold reports whether the arguments of t meet the bounds in the header of block.
 func (q *proof) boundsHold(block *Module, t *Type) bool {
-	open := q.open
-	q.open = nil // a bound asks for a type that is ordered in its own right
-	defer func() { q.open = open }()
+	defer q.setInMember(q.setInMember(false)) // a bound asks for a type that is ordered in its own right
 	for i, param := range block.TypeParams {
 		for _, bound := range param.Bounds {
 			if i < len(t.Args) && !q.holds(t.Args[i], bound) {
@@ -144,8 +147,8 @@ func (p *Program) declaredBlock(t *Type, iface *TypeDecl) *Module {
 	if owner == nil {
 		return nil
 	}
-	for _, block := range p.family(owner.Name).blocks {
-		if block.Interface == iface && block.Owner == owner && block.appliesTo(t.Args) {
+	for _, block := range p.family(owner.Name).implementing[iface] {
+		if block.Owner == owner && block.appliesTo(t.Args) {
 			return block
 		}
 	}

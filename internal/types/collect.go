@@ -19,9 +19,10 @@ type fileScope struct {
 // A family is every module block of one name. Types may share a name, so the blocks need not all
 // have the same owner.
 type family struct {
-	resolved sync.Once
-	blocks   []*Module
-	members  map[string][]Object
+	resolved     sync.Once
+	blocks       []*Module
+	members      map[string][]Object
+	implementing map[*TypeDecl][]*Module // by interface
 }
 
 // collect indexes every declaration outside a module block by its name.
@@ -35,9 +36,10 @@ func (p *Program) collect() {
 	p.typeNames = make(map[string][]Object, 48)
 	p.families = make(map[string]*family, 32)
 	p.declareBuiltins()
+	syntaxErrors := errorOffsets(p.Loaded.Diagnostics)
 	for _, file := range p.Loaded.Files {
 		scope := newFileScope(file)
-		scope.syntaxErrors = errorOffsets(p.Loaded.Diagnostics, file.Source)
+		scope.syntaxErrors = syntaxErrors[file.Source]
 		p.files[file] = scope
 		p.declare(scope, file.Decls, false)
 	}

@@ -130,7 +130,7 @@ func (c *checker) checkRole(fn *Func, decl *syntax.FuncDecl) {
 	case fn.Test && !plain:
 		c.errorf(name, "a test takes no parameters and no type parameters")
 	case fn.Test && !needsNoValue(fn.Result):
-		c.errorf(c.resultSpan(decl), "a test returns nothing, or `nil or E`").hint("check the value with `assert` or `assert_eq`")
+		c.errorf(resultSpan(decl), "a test returns nothing, or `nil or E`").hint("check the value with `assert` or `assert_eq`")
 	case fn.Name == "main" && fn.Module == "" && fn.File == c.Loaded.Entry && !plain:
 		c.errorf(name, "`main` takes no parameters and no type parameters").hint("`args()` gives the program's arguments")
 	}
@@ -139,7 +139,7 @@ func (c *checker) checkRole(fn *Func, decl *syntax.FuncDecl) {
 	}
 }
 
-func (c *checker) resultSpan(decl *syntax.FuncDecl) source.Span {
+func resultSpan(decl *syntax.FuncDecl) source.Span {
 	if decl.Result == nil {
 		return decl.Name.Span
 	}
@@ -160,7 +160,7 @@ func (c *checker) checkForeign(fn *Func, decl *syntax.FuncDecl) {
 		crosses(fn.Params[i], param.Span)
 	}
 	if fn.Result.Kind != Nil && fn.Result.Kind != Never {
-		crosses(fn.Result, c.resultSpan(decl))
+		crosses(fn.Result, resultSpan(decl))
 	}
 }
 
@@ -202,8 +202,8 @@ func (c *checker) checkDerivable(decl *TypeDecl, member *syntax.Field, t *Type) 
 		if !derives(decl, bound) {
 			continue
 		}
-		q := proof{Program: c.Program, open: []*TypeDecl{nil}}
-		if !q.holds(c.Subst(t, slices.Repeat([]*Type{neverType}, len(decl.TypeParams))), bound) {
+		q := proof{Program: c.Program, inMember: true}
+		if !q.decide(c.Subst(t, slices.Repeat([]*Type{neverType}, len(decl.TypeParams))), bound) {
 			problem := c.errorf(member.Type.Range(), "cannot derive `%s` for `%s`: `%s` does not implement it", bound.Name, decl.Name, t)
 			c.hintBound(problem, q.culprit, bound)
 		}

@@ -19,7 +19,7 @@ func (c *checker) mismatch(e syntax.Expr, from, to *Type) problem {
 	switch {
 	case found == c.show(to):
 		p.hint("these are two different types with the same name")
-	case from.isNumber() && unwrapped(to) != nil && unwrapped(to).isNumber():
+	case from.isNumber() && unwrapped(to) != nil && unwrapped(to).isNumber() && unwrapped(to) != from:
 		p.hint("numbers never convert by themselves: write `%s as %s`", text, unwrapped(to))
 	case isWrap && from.Kind == Optional && from.Args[0].Kind == Result:
 		p.hint("`?` wraps a value as an optional; to pass a failure on, write `%s.try`", c.quote(wrapped.X.Range()))

@@ -12,11 +12,11 @@ func (c *checker) checkImplementation(block *Module) {
 		c.errorf(block.Span, "`%s` cannot implement an interface: it is not a concrete type", block.Self)
 		return
 	}
-	for _, earlier := range c.family(block.Name).blocks {
+	for _, earlier := range c.family(block.Name).implementing[iface] {
 		if earlier == block {
 			break
 		}
-		if earlier.Interface == iface && overlap(earlier, block) {
+		if overlap(earlier, block) {
 			c.errorf(block.Span, "`%s` implements `%s` twice", block.Name, iface.Name).see(earlier, "first here")
 			return
 		}

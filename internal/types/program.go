@@ -1,7 +1,6 @@
 package types
 
 import (
-	"cmp"
 	"hash/maphash"
 	"runtime"
 	"slices"
@@ -25,12 +24,12 @@ type Program struct {
 	typeNames map[string][]Object
 	families  map[string]*family
 
-	builtins            [Ptr + 1]*TypeDecl
-	eq, ord, hash       *TypeDecl
-	vecDecl, mapDecl    *TypeDecl
-	satisfied           sync.Map   // of requirement to bool
-	inference           sync.Mutex // held while a global takes its type from its initialiser
-	diagnosticsAddition sync.Mutex
+	builtins         [Ptr + 1]*TypeDecl
+	eq, ord, hash    *TypeDecl
+	vecDecl, mapDecl *TypeDecl
+	proven           sync.Map   // its keys are the requirements known to hold
+	inference        sync.Mutex // held while a global takes its type from its initialiser
+	reporting        sync.Mutex
 }
 
 // Check checks all user code. The library is resolved and checked only as far as it is asked for.
@@ -90,8 +89,8 @@ func (p *Program) addDiagnostics(found []source.Diagnostic) {
 	if len(found) == 0 {
 		return
 	}
-	p.diagnosticsAddition.Lock()
-	defer p.diagnosticsAddition.Unlock()
+	p.reporting.Lock()
+	defer p.reporting.Unlock()
 	all := slices.Concat(p.Diagnostics, found)
 	source.Sort(all)
 	seen := make(map[diagnosticKey]bool, len(all))
@@ -184,7 +183,7 @@ func (p *Program) GlobalBody(global *Global) *Body { return p.BodyOf(global) }
 func (p *Program) CheckEdited(fn *Func, text *source.File, decl *syntax.FuncDecl, syntaxErrors []source.Diagnostic) *Body {
 	c := new(checker)
 	c.begin(p, fn.File)
-	c.text, c.syntaxErrors = text, errorOffsets(syntaxErrors, text)
+	c.text, c.syntaxErrors = text, errorOffsets(syntaxErrors)[text]
 	return c.funcDecl(fn, decl)
 }
 
@@ -224,14 +223,16 @@ func alwaysLoaded(candidates []Object) Object {
 	return nil
 }
 
-// errorOffsets returns where the errors in file start, in order.
-func errorOffsets(diagnostics []source.Diagnostic, file *source.File) []int32 {
-	var offsets []int32
+// errorOffsets returns where the errors in each file start, in order.
+func errorOffsets(diagnostics []source.Diagnostic) map[*source.File][]int32 {
+	byFile := map[*source.File][]int32{}
 	for _, d := range diagnostics {
-		if d.File == file && d.Severity == source.Error {
-			offsets = append(offsets, d.Span.Start)
+		if d.Severity == source.Error {
+			byFile[d.File] = append(byFile[d.File], d.Span.Start)
 		}
 	}
-	slices.SortFunc(offsets, cmp.Compare)
-	return offsets
+	for _, offsets := range byFile {
+		slices.Sort(offsets)
+	}
+	return byFile
 }

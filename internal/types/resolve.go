@@ -129,9 +129,12 @@ func (p *Program) family(name string) *family {
 		return noFamily
 	}
 	f.resolved.Do(func() {
-		f.members = map[string][]Object{}
+		f.members, f.implementing = map[string][]Object{}, map[*TypeDecl][]*Module{}
 		for _, block := range f.blocks {
 			p.resolver(block.File, nil).resolveHeader(block)
+			if block.Interface != nil {
+				f.implementing[block.Interface] = append(f.implementing[block.Interface], block)
+			}
 			for _, decl := range block.Syntax.Decls {
 				if member := newValue(block.File, decl, block); member != nil {
 					block.Members = append(block.Members, member)
@@ -162,7 +165,7 @@ func (c *checker) resolveHeader(block *Module) {
 		own := owner.TypeParams[i]
 		concrete := c.visibleType(param.Name)
 		if concrete != nil && len(concrete.TypeParams) == 0 && !c.isBuiltinBound(concrete) &&
-			len(param.Bounds) == 0 && (param.Name != own.Name) {
+			len(param.Bounds) == 0 && param.Name != own.Name {
 			param.meaning = c.apply(concrete, nil)
 		}
 		param.Bounds = append(param.Bounds, own.Bounds...)
