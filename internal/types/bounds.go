@@ -90,7 +90,8 @@ func (q *proof) holdsForDeclared(t *Type, bound *TypeDecl) bool {
 	if method := q.protocolMethod(t, q.protocolName(bound)); method != nil {
 		return q.boundsHold(method.block, t)
 	}
-	if !derives(t.Decl, bound) && (t.Kind == Struct || bound == q.ord) {
+	// An enum compares by content unasked, and hashes so unless it has an equality of its own.
+	if !derives(t.Decl, bound) && (t.Kind == Struct || bound == q.ord || q.protocolMethod(t, "eq") != nil) {
 		return false
 	}
 	defer q.setInMember(q.setInMember(true))

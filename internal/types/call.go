@@ -48,7 +48,8 @@ func (c *checker) call(e *syntax.Call, hint *Type) *Type {
 		return c.skip(e.Args...)
 	}
 	params, result := t.signature()
-	return c.arguments(e, callee{params: params, result: result}, hint)
+	fn, isNamed := c.body.Of(syntax.Unparen(e.Callee)).Object.(*Func) // parentheses change nothing
+	return c.arguments(e, callee{params: params, result: result, variadic: isNamed && fn.Variadic}, hint)
 }
 
 // callFunc checks a call of fn. recv is the type of the value before the dot, if there is one.
@@ -116,7 +117,7 @@ func (c *checker) arguments(e *syntax.Call, target callee, hint *Type) *Type {
 			want = want.Args[0]
 		}
 		if problem := c.checkOrWait(arg, want, &literals); problem.failed() {
-			seeParameter(problem, target, min(i, fixed))
+			c.explainArgument(problem, e, target, min(i, fixed))
 		}
 	}
 	if len(args) < len(e.Args) {
@@ -129,10 +130,16 @@ func (c *checker) arguments(e *syntax.Call, target callee, hint *Type) *Type {
 	return target.result
 }
 
-func seeParameter(p problem, target callee, index int) {
-	if fn, ok := target.object.(*Func); ok {
-		param := declaration(fn.File, fn.Syntax.Params[index+target.implicit].Name)
-		p.see(&param, "the parameter is declared here")
+// explainArgument adds to p, a mismatch in the argument for the parameter at index.
+func (c *checker) explainArgument(p problem, e *syntax.Call, target callee, index int) {
+	fn, ok := target.object.(*Func)
+	if !ok {
+		return
+	}
+	param := declaration(fn.File, fn.Syntax.Params[index+target.implicit].Name)
+	p.see(&param, "the parameter is declared here")
+	if inLibrary(fn.File) && fn.Variadic && fn.Params[0] == stringType && target.implicit == 0 && len(e.Args) == 1 {
+		p.Hint = "the first argument is a format: write `" + fn.Name + `("{}", ` + c.quote(e.Args[0].Range()) + ")`"
 	}
 }
 

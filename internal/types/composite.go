@@ -205,7 +205,9 @@ func (c *checker) make(e *syntax.Make) *Type {
 	switch {
 	case c.isVec(t):
 		for _, arg := range e.Args {
-			c.check(arg, t.Args[0])
+			if p := c.check(arg, t.Args[0]); p.failed() && len(e.Args) == 1 && c.body.Of(arg).Type == i32Type {
+				p.Hint = "`make` lists the elements; for a given length, write `" + c.show(t) + "::filled(n, x)`"
+			}
 		}
 		return t
 	case t.Kind == Ptr && len(e.Args) == 1:

@@ -103,9 +103,6 @@ func (c *checker) checkUnique(object Object, span source.Span) {
 		namesakes = []Object{named(fn.Interface.Methods, nil, name)}
 	} else if block := blockOf(object); block != nil {
 		namesakes = c.family(block.Name).members[name]
-		if block.Owner != nil && c.variantNamed(block.Owner, name) != nil && (!ok || !fn.IsMethod()) {
-			c.errorf(span, "`%s::%s` is already a variant", block.Name, name).see(c.variantNamed(block.Owner, name), "declared here")
-		}
 	}
 	for _, earlier := range namesakes {
 		if earlier == object || name == "" {

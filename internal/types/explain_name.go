@@ -16,8 +16,8 @@ import (
 
 func (c *checker) unknownName(e *syntax.Name) {
 	name, _ := lastName(e)
-	if c.syntaxErrorIn(c.declSpan) {
-		c.tainted = true // its declaration may be what failed to parse
+	if c.mayBeLost(name) {
+		c.tainted = true
 		return
 	}
 	if decl := c.visibleType(name.Text); decl != nil {
@@ -45,11 +45,28 @@ func (c *checker) unknownName(e *syntax.Name) {
 	}
 	if ImportNamed(c.scope.file, name.Text) != nil {
 		p.hint("`%s` is an import: reach into it with `%[1]s::name`", name.Text)
+	} else if isStdModule(name.Text) && strings.HasPrefix(c.text.Text[name.Span.End:], ".") {
+		p.hint("add `import std::%s;`, and reach into it with `%[1]s::name`", name.Text)
 	}
 	hintHabit(p, valueHabit(name.Text))
 	c.hintStdName(p, name.Text)
 	c.hintVariant(p, name.Text)
 	c.suggest(p, name.Text, maps.Keys(c.visible), namesOf(c.VisibleValues(c.scope.file)))
+}
+
+// mayBeLost reports whether the declaration of a variable could be in text that failed to parse.
+func (c *checker) mayBeLost(name syntax.Ident) bool {
+	first, _ := slices.BinarySearch(c.syntaxErrors, c.declSpan.Start)
+	if first == len(c.syntaxErrors) || c.syntaxErrors[first] > name.Span.Start {
+		return false
+	}
+	line := c.text.LineSpan(c.text.Line(c.syntaxErrors[first]))
+	return strings.Contains(c.text.Text[line.Start:name.Span.Start], name.Text)
+}
+
+func isStdModule(name string) bool {
+	_, err := fs.Stat(lib.Files, "std/"+name+".qz")
+	return err == nil
 }
 
 func (c *checker) typeAsValue(name syntax.Ident, decl *TypeDecl) {
@@ -99,7 +116,7 @@ func (c *checker) unknownQualifier(name syntax.Ident) {
 	if !p.kept() {
 		return
 	}
-	if _, err := fs.Stat(lib.Files, "std/"+name.Text+".qz"); err == nil {
+	if isStdModule(name.Text) {
 		c.offerImport(p, "std::"+name.Text)
 	}
 	if c.visible[name.Text] != nil {

@@ -39,6 +39,9 @@ func (c *checker) mismatch(e syntax.Expr, from, to *Type) problem {
 		p.hint("to call it, add parentheses: `%s(...)`", text)
 	default:
 		c.hintBetween(p, text, from, to)
+		if from.Kind != to.Kind {
+			c.hintWrapped(p, e, from)
+		}
 	}
 	return p
 }
@@ -61,6 +64,8 @@ func (c *checker) hintBetween(p problem, text string, from, to *Type) {
 	case from.Kind == Record && to.Kind == Record && !slices.Equal(from.Names, to.Names) &&
 		slices.Equal(slices.Sorted(slices.Values(from.Names)), slices.Sorted(slices.Values(to.Names))):
 		p.hint("the order of the fields is part of the type")
+	case to.Kind == String && (from.Kind == Enum || from.Kind == Struct):
+		p.hint("for its text, write `format(\"{}\", %s)`", text)
 	case from.Kind == Record && to.Kind == Struct:
 		p.hint("a named struct is built by its name: `%s { ... }`", to.Decl.Name)
 	}

@@ -146,11 +146,13 @@ func (c *checker) typeMember(e *syntax.Path, owner choice, ref *reference) bool 
 			return true
 		}
 	}
-	if variant := c.variantNamed(decl, e.Name.Text); variant != nil {
+	ch := c.findInBlocks(decl.Name, decl, ref.ownerArgs, e.Name.Text)
+	// Older programs name a function after the variant that it builds, and `E::v` means the function.
+	fn, ok := ch.best.(*Func)
+	if variant := c.variantNamed(decl, e.Name.Text); variant != nil && (!ok || !ch.usable() || fn.IsMethod()) {
 		ref.object = variant
 		return true
 	}
-	ch := c.findInBlocks(decl.Name, decl, ref.ownerArgs, e.Name.Text)
 	if ch.best != nil {
 		ref.object = c.accept(ch, ref.name)
 	}
@@ -199,7 +201,7 @@ func (c *checker) enumType(ref reference, span source.Span) *Type {
 	args := ref.ownerArgs
 	if len(ref.typeArgs) > 0 {
 		c.errorf(span, "type arguments go after the name of the enum").
-			hint("write `%s[...]::%s`", ref.owner.Name, ref.object.Declared().Name)
+			hint("write `%s[...]::%s`", ref.owner.Name, c.quote(ref.name))
 	}
 	if args == nil {
 		args = c.inferredTypeArgs(nil, ref.owner.TypeParams, ref.owner, span)

@@ -93,8 +93,13 @@ func (c *checker) literalPattern(p *syntax.LiteralPattern, t *Type, covered *cov
 func (c *checker) variantPattern(p *syntax.VariantPattern, t *Type, covered *coverage, start int32) bool {
 	payload := invalidType
 	ref := c.reference(p.Path)
-	variant, ok := ref.object.(*Variant)
+	var variant *Variant
+	if ref.owner != nil {
+		variant = c.variantNamed(ref.owner, p.Path.Name.Text) // even where a function shares its name
+	}
+	ok := variant != nil
 	if ok {
+		c.denote(p.Path, variant)
 		enum := c.record(p.Path, c.enumType(ref, p.Path.Span))
 		if ok = enum.Kind == Enum && t.Kind != Invalid && c.unify(enum, t); ok {
 			payload = c.Subst(variant.Payload, enum.Args)
