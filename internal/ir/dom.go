@@ -150,3 +150,6 @@ func (t *DomTree) Children(b *Block) []*Block {
 	}
 	return children
 }
+
+// Rank returns b's index in Preorder.
+func (t *DomTree) Rank(b *Block) int { return int(t.nodes[b.ID].first) }

@@ -41,6 +41,7 @@ type Runtime struct {
 
 // A Global is one mutable machine value. Those of type Ref are roots.
 type Global struct {
+	ID   int32 // the optimiser numbers globals and functions for its own tables
 	Name string
 	Type Type
 	Init int64 // as in Const
@@ -76,6 +77,7 @@ const (
 
 // A Func is a function. Blocks[0] is its entry, which has no predecessors.
 type Func struct {
+	ID       int32
 	Name     string // unique within the program
 	Params   []Type
 	Results  []Type

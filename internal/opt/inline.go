@@ -1,0 +1,262 @@
+package opt
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+)
+
+// An outline is what the inliner needs to know of a function that is ready to be inlined.
+type outline struct {
+	ready     bool
+	size      int // roughly its instructions
+	hotSize   int // those outside cold paths
+	hasLoop   bool
+	recursive bool
+	allocates bool // a result is a new object, which may not escape from the caller
+}
+
+// Limits on the sizes of what is inlined.
+const (
+	smallSize    = 14   // anywhere outside cold paths
+	loopSize     = 60   // in a loop, or in a function that calls itself
+	closureSize  = 250  // when an argument is a known function
+	onlyCallSize = 400  // when no other call remains
+	hugeSize     = 4000 // a caller this large takes only what makes it no larger
+)
+
+// cost estimates the instructions that v needs.
+func cost(v *ir.Value) int {
+	switch v.Op {
+	case ir.Param, ir.Phi, ir.Result, ir.Narrow, ir.Address, ir.AsRef, ir.KeepAlive:
+		return 0
+	case ir.Call, ir.CallIndirect:
+		return 2 + len(v.Args)/2
+	case ir.Alloc:
+		return 6
+	case ir.CheckIndex, ir.Check, ir.Barrier:
+		return 2
+	}
+	if v.Op.IsConstant() {
+		return 0
+	}
+	return 1
+}
+
+func blockCost(b *ir.Block) int {
+	size := max(len(b.Succs)-1, 0)
+	for _, v := range b.Values {
+		size += cost(v)
+	}
+	return size
+}
+
+func (e *editor) measure() outline {
+	o := outline{ready: true}
+	for _, b := range e.Blocks {
+		size := blockCost(b)
+		o.size += size
+		if !e.isCold(b) {
+			o.hotSize += size
+			o.hasLoop = o.hasLoop || isHeader(b)
+		}
+		o.recursive = o.recursive || slices.ContainsFunc(b.Values, e.isSelfCall)
+		o.allocates = o.allocates || b.Kind == ir.Return && slices.ContainsFunc(b.Controls, isAlloc)
+	}
+	return o
+}
+
+func isAlloc(v *ir.Value) bool { return v.Op == ir.Alloc }
+
+func (e *editor) isSelfCall(v *ir.Value) bool { return v.Op == ir.Call && v.Aux == e.Func }
+
+// publishOutline tells callers that the function is ready.
+func (e *editor) publishOutline() {
+	e.program.facts[e.ID].outline = e.measure()
+	if !slices.ContainsFunc(e.Blocks, func(b *ir.Block) bool { return b.Kind == ir.Return }) {
+		e.NoReturn = true
+	}
+}
+
+// inlineCalls inlines the calls that are worth it.
+func inlineCalls(e *editor) bool {
+	facts := &e.program.facts[e.ID]
+	if len(facts.callees) == 0 && !facts.indirect {
+		return false
+	}
+	caller := e.measure()
+	var chosen []*ir.Value
+	// Inner loops choose first, while there is room.
+	blocks := slices.Clone(e.Blocks)
+	slices.SortStableFunc(blocks, func(a, b *ir.Block) int { return e.loops().Depth(b) - e.loops().Depth(a) })
+	for _, b := range blocks {
+		for _, v := range b.Values {
+			if v.Op == ir.Call && e.worthInlining(v, &caller) {
+				chosen = append(chosen, v)
+				caller.size += e.program.facts[v.Aux.(*ir.Func).ID].outline.size
+			}
+		}
+	}
+	return e.inlineAll(chosen)
+}
+
+func (e *editor) worthInlining(call *ir.Value, caller *outline) bool {
+	f := call.Aux.(*ir.Func)
+	facts := &e.program.facts[f.ID]
+	callee := &facts.outline
+	switch {
+	case !callee.ready || callee.recursive || f.Inlining == ir.InlineNever || f == e.Func:
+		return false
+	case callee.size <= cost(call):
+		return true
+	case caller.size > hugeSize:
+		return false
+	case f.Inlining == ir.InlineAlways:
+		return true
+	}
+	// A call that came here by inlining is only one of its copies.
+	onlyCall := facts.calls == 1 && !facts.hasUnknownCallers() && facts.caller == e.Func
+	if e.isCold(call.Block) || f.NoReturn {
+		return onlyCall && callee.size <= smallSize
+	}
+	limit := smallSize
+	if e.loops().Depth(call.Block) > 0 || caller.recursive {
+		limit = loopSize
+	}
+	if callee.hasLoop {
+		limit /= 2
+	}
+	if callee.allocates {
+		limit += smallSize
+	}
+	for _, arg := range call.Args {
+		if arg.Op == ir.FuncIndex {
+			limit = max(limit, closureSize)
+		} else if arg.Op == ir.Alloc {
+			limit += smallSize / 2
+		}
+	}
+	if onlyCall && !callee.hasLoop {
+		limit = max(limit, onlyCallSize)
+	}
+	return callee.hotSize <= limit && callee.size <= 2*limit
+}
+
+// inlineAll replaces calls with the bodies of their functions.
+func (e *editor) inlineAll(calls []*ir.Value) bool {
+	if len(calls) == 0 {
+		return false
+	}
+	chosen := make([]bool, e.ValueCount())
+	for _, call := range calls {
+		chosen[call.ID] = true
+	}
+	isChosen := func(v *ir.Value) bool { return chosen[v.ID] }
+	for _, b := range e.Blocks {
+		if slices.ContainsFunc(b.Values, isChosen) {
+			e.splitAtCalls(b, isChosen, func(call *ir.Value, from, to *ir.Block) []*ir.Value {
+				return e.copyBody(call.Aux.(*ir.Func), call, from, to)
+			})
+		}
+	}
+	return true
+}
+
+// splitAtCalls breaks b at each chosen call. expand links the two parts with code that does the call's
+// work, and returns its results.
+func (e *editor) splitAtCalls(b *ir.Block, chosen func(*ir.Value) bool, expand func(call *ir.Value, from, to *ir.Block) []*ir.Value) {
+	values, last := b.Values, e.NewBlock()
+	b.MoveExit(last)
+	b.Values = nil
+	var results []*ir.Value
+	for _, v := range values {
+		switch {
+		case chosen(v):
+			next := e.NewBlock()
+			results = expand(v, b, next)
+			b = next
+		case v.Op == ir.Result && chosen(v.Args[0]):
+			replace(v, results[v.Int])
+		default:
+			b.Append(v)
+		}
+	}
+	b.JumpTo(last)
+	e.edgesChanged()
+}
+
+// copyBody puts a copy of f, applied to call's arguments, between from and to, and returns its results.
+func (e *editor) copyBody(f *ir.Func, call *ir.Value, from, to *ir.Block) []*ir.Value {
+	e.values = zeroed(e.values, f.ValueCount())
+	values, blocks := e.values, make([]*ir.Block, f.BlockCount())
+	for _, b := range f.Blocks {
+		copied := e.NewBlock()
+		blocks[b.ID] = copied
+		copied.Values = make([]*ir.Value, 0, len(b.Values))
+		for _, v := range b.Values {
+			switch {
+			case v.Op == ir.Param:
+				values[v.ID] = call.Args[v.Int]
+			case v.Op.IsConstant():
+				values[v.ID] = e.constantLike(v)
+			default:
+				values[v.ID] = copied.Append(e.twin(v))
+				values[v.ID].Pos = inlinedPosition(v.Pos, call.Pos)
+			}
+		}
+	}
+	for _, t := range f.Results {
+		e.add(to, ir.Phi, t)
+	}
+	for _, b := range f.Blocks {
+		copied := blocks[b.ID]
+		for _, v := range copied.Values {
+			for i, arg := range v.Args {
+				v.Args[i] = values[arg.ID]
+			}
+		}
+		copied.Kind, copied.Cold = b.Kind, b.Cold
+		copied.Preds, copied.Succs = appendMapped(copied.Preds, b.Preds, blocks), appendMapped(copied.Succs, b.Succs, blocks)
+		for i, v := range b.Controls {
+			if b.Kind == ir.Return {
+				to.Values[i].Args = append(to.Values[i].Args, values[v.ID])
+			} else {
+				copied.Controls = append(copied.Controls, values[v.ID])
+			}
+		}
+		if b.Kind == ir.Return {
+			copied.JumpTo(to)
+		}
+	}
+	from.JumpTo(blocks[f.Blocks[0].ID])
+	return to.Values
+}
+
+func appendMapped(list, blocks, mapping []*ir.Block) []*ir.Block {
+	for _, b := range blocks {
+		list = append(list, mapping[b.ID])
+	}
+	return list
+}
+
+// inlinedPosition returns pos with call as its outermost caller. Of a very long chain of inlined
+// calls it keeps the inner end, so that a position's cost is bounded.
+func inlinedPosition(pos, call *ir.Position) *ir.Position {
+	const maxDepth = 16
+	if pos == nil || call == nil {
+		return pos
+	}
+	depth := 0
+	for p := pos; p != nil && depth < maxDepth; p = p.InlinedAt {
+		depth++
+	}
+	chain := make([]ir.Position, depth)
+	for i := range chain {
+		chain[i], pos = *pos, pos.InlinedAt
+		chain[i].InlinedAt = call
+		if i > 0 {
+			chain[i-1].InlinedAt = &chain[i]
+		}
+	}
+	return &chain[0]
+}

@@ -1,0 +1,181 @@
+package opt
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+)
+
+// maxCells bounds how many cells are known at once, which keeps the work linear.
+const maxCells = 32
+
+// memory is the simplifier's knowledge of what cells and globals hold. It removes loads of known cells,
+// and stores that would change nothing.
+type memory struct {
+	editor *editor
+	cells  []cell     // here, oldest first
+	saved  []cell     // those at the ends of blocks
+	ends   [][2]int32 // by block: its part of saved
+	loops  []*effects
+	fresh  *ir.Value // the latest allocation, while nothing else can refer to its object
+}
+
+// A cell is a place, given by a load or store of it, and its contents.
+type cell struct {
+	access, value *ir.Value
+	location      location
+}
+
+func (m *memory) reset(e *editor) {
+	m.editor, m.saved, m.loops = e, m.saved[:0], nil
+	m.ends = zeroed(m.ends, e.BlockCount())
+}
+
+func (m *memory) leave(b *ir.Block) {
+	m.ends[b.ID] = [2]int32{int32(len(m.saved)), int32(len(m.saved) + len(m.cells))}
+	m.saved = append(m.saved, m.cells...)
+}
+
+func (m *memory) after(b *ir.Block) []cell { return m.saved[m.ends[b.ID][0]:m.ends[b.ID][1]] }
+
+// enterMemory keeps the cells that are known on all edges into the block, and that its loop leaves alone.
+func (s *simplifier) enterMemory() {
+	m, b := &s.memory, s.block
+	first := slices.IndexFunc(b.Preds, func(p *ir.Block) bool { return s.flows(p, b) })
+	m.cells, m.fresh = append(m.cells[:0], m.after(b.Preds[first])...), nil
+	if len(b.Preds) == 1 || len(m.cells) == 0 {
+		return
+	}
+	header := isHeader(b)
+	if header {
+		if m.loops == nil {
+			m.loops = s.loopEffects()
+		}
+		m.forget(m.loops[b.ID])
+	}
+	kept := m.cells[:0]
+	for _, c := range m.cells {
+		if c.value = s.mergeCell(c, header); c.value != nil {
+			kept = append(kept, c)
+		}
+	}
+	m.cells = kept
+}
+
+// mergeCell returns what c holds at the start of the block, or nil.
+func (s *simplifier) mergeCell(c cell, header bool) *ir.Value {
+	b, args, same := s.block, s.values[:0], true
+	for _, p := range b.Preds {
+		value := c.value
+		if s.flows(p, b) {
+			if value = contents(s.memory.after(p), c.access, c.location); value == nil {
+				return nil
+			}
+		}
+		args, same = append(args, value), same && value == c.value
+	}
+	s.values = args
+	if same {
+		return c.value
+	}
+	if header {
+		return nil
+	}
+	phi := s.NewValue(ir.Phi, c.value.Type, args...)
+	phi.Block = b
+	s.out = append(s.out, phi)
+	return phi
+}
+
+func contents(cells []cell, access *ir.Value, l location) *ir.Value {
+	for i := range cells {
+		if c := &cells[i]; c.location == l && samePlace(c.access, access) {
+			return c.value
+		}
+	}
+	return nil
+}
+
+// samePlace reports whether two accesses of one location are of the same bytes, as the same type.
+func samePlace(a, b *ir.Value) bool {
+	if g, ok := a.Aux.(*ir.Global); ok {
+		return g == b.Aux
+	}
+	return a.Int == b.Int && a.Class == b.Class && a.Width == b.Width && unnarrowed(a.Args[0]) == unnarrowed(b.Args[0]) &&
+		accessedValue(a).Type == accessedValue(b).Type
+}
+
+// mayOverlap reports whether store may change what access reads.
+func mayOverlap(store, access *ir.Value) bool {
+	if store.Aux != nil || access.Aux != nil {
+		return store.Aux == access.Aux
+	}
+	if store.Class != access.Class {
+		return false
+	}
+	a, b := unnarrowed(store.Args[0]), unnarrowed(access.Args[0])
+	if a == b {
+		return store.Int < access.Int+accessSize(access) && access.Int < store.Int+accessSize(store)
+	}
+	a, b = objectOf(a), objectOf(b)
+	distinct := a.Op == ir.Alloc && (b.Op == ir.Alloc || b.Op == ir.Param && b.Type == ir.Ref) || b.Op == ir.Alloc && a.Op == ir.Param && a.Type == ir.Ref
+	return a == b || !distinct
+}
+
+func (m *memory) forget(done *effects) {
+	m.cells = slices.DeleteFunc(m.cells, func(c cell) bool { return done.changes(c.location) })
+}
+
+func (m *memory) note(c cell) {
+	if c.value.Op == ir.Derive || c.access.Width == ir.Bits8 && possibleBits(c.value, 2) > 0xff {
+		return
+	}
+	if len(m.cells) == maxCells {
+		m.cells = slices.Delete(m.cells, 0, maxCells/4)
+	}
+	m.cells = append(m.cells, c)
+}
+
+// visit returns a value that makes v needless, or else notes what v does and returns nil.
+func (m *memory) visit(v *ir.Value) *ir.Value {
+	if m.fresh != nil && leaks(v, m.fresh) {
+		m.fresh = nil
+	}
+	switch v.Op {
+	case ir.Load, ir.GlobalGet:
+		l := locationOf(v)
+		if known := contents(m.cells, v, l); known != nil {
+			return known
+		}
+		m.note(cell{v, v, l})
+	case ir.Store, ir.GlobalSet:
+		l, value := locationOf(v), accessedValue(v)
+		if contents(m.cells, v, l) == value {
+			return value
+		}
+		unseen := v.Op == ir.Store && v.Args[0] == m.fresh
+		m.cells = slices.DeleteFunc(m.cells, func(c cell) bool {
+			return mayOverlap(v, c.access) && (!unseen || c.access.Aux == nil && c.access.Args[0] == m.fresh)
+		})
+		m.note(cell{v, value, l})
+	case ir.Alloc:
+		m.fresh = v
+		fallthrough
+	case ir.Call, ir.CallIndirect, ir.Barrier, ir.MemCopy, ir.MemFill, ir.ShadowStack:
+		if len(m.cells) > 0 {
+			var done effects
+			m.editor.program.addEffects(&done, v)
+			m.forget(&done)
+		}
+	}
+	return nil
+}
+
+// leaks reports whether v uses object other than as the address of an access.
+func leaks(v, object *ir.Value) bool {
+	args := v.Args
+	if v.Op == ir.Load || v.Op == ir.Store || v.Op == ir.Barrier {
+		args = args[1:]
+	}
+	return slices.Contains(args, object)
+}

@@ -1,0 +1,157 @@
+package opt
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"quartz/internal/ir"
+)
+
+// A program is an ir.Program with what the passes know about its functions.
+type program struct {
+	*ir.Program
+	Options
+	facts       []funcFacts // by Func.ID
+	globalCount int         // a bound on Global.ID
+	editors     []*editor   // one for each worker
+}
+
+// funcFacts is what callers may know of a function. While functions are edited in parallel, each
+// entry is written only by its function's worker, and read only by stages that wait for it.
+type funcFacts struct {
+	references
+	calls        int      // the direct calls of it in the program, as of the last pruning
+	caller       *ir.Func // one that makes such a call
+	addressTaken bool     // by a FuncIndex
+	external     bool     // called by the host or by generated code, so its signature is fixed
+	stale        bool     // a whole-program stage changed it, and it has not been simplified since
+	repeats      bool     // it may run many times
+	effects      effects
+	outline      outline
+}
+
+func (f *funcFacts) hasUnknownCallers() bool { return f.addressTaken || f.external }
+
+func newProgram(p *ir.Program, options Options) *program {
+	whole := &program{Program: p, Options: options, facts: make([]funcFacts, len(p.Funcs)), globalCount: len(p.Globals)}
+	for i, f := range p.Funcs {
+		f.ID = int32(i)
+		whole.facts[i].effects = anyEffect
+	}
+	for i, g := range p.Globals {
+		g.ID = int32(i)
+	}
+	for range runtime.GOMAXPROCS(0) {
+		whole.editors = append(whole.editors, &editor{program: whole})
+	}
+	whole.inParallel(p.Funcs, func(e *editor, i int) { whole.facts[i].references.collect(p.Funcs[i]) })
+	return whole
+}
+
+// valuesPerWorker is the least work that is worth waking another thread for.
+const valuesPerWorker = 1500
+
+// inParallel calls work with each index of funcs. A worker's panic is raised again in the caller.
+func (p *program) inParallel(funcs []*ir.Func, work func(e *editor, i int)) {
+	values := 0
+	for _, f := range funcs {
+		values += f.ValueCount()
+	}
+	workers := min(len(p.editors), len(funcs), values/valuesPerWorker)
+	if workers <= 1 {
+		for i := range funcs {
+			work(p.editors[0], i)
+		}
+		return
+	}
+	var (
+		next    atomic.Int64
+		failure atomic.Value
+		group   sync.WaitGroup
+	)
+	for _, e := range p.editors[:workers] {
+		group.Go(func() {
+			defer func() {
+				if r := recover(); r != nil {
+					failure.Store(fmt.Sprintf("%v\n%s", r, debug.Stack()))
+				}
+			}()
+			for i := int(next.Add(1)) - 1; i < len(funcs); i = int(next.Add(1)) - 1 {
+				work(e, i)
+			}
+		})
+	}
+	group.Wait()
+	if r := failure.Load(); r != nil {
+		panic(r)
+	}
+}
+
+// edit applies passes to f, and brings the facts about it up to date.
+func (e *editor) edit(f *ir.Func, passes ...pass) {
+	if f.Import != nil {
+		return
+	}
+	e.open(f)
+	e.run(passes...)
+	if e.changed {
+		e.program.facts[f.ID].references.collect(f)
+	}
+}
+
+// everywhere applies passes to all functions, in no particular order.
+func everywhere(passes ...pass) stage {
+	return func(p *program) {
+		p.inParallel(p.Funcs, func(e *editor, i int) { e.edit(p.Funcs[i], passes...) })
+	}
+}
+
+// runtimeFirst is like everywhere, but finishes with the functions that expansion inlines first.
+func runtimeFirst(passes ...pass) stage {
+	return func(p *program) {
+		first := []*ir.Func{p.Runtime.Remember, p.Runtime.Allocate}
+		for _, f := range first {
+			if f != nil {
+				p.editors[0].edit(f, passes...)
+			}
+		}
+		p.inParallel(p.Funcs, func(e *editor, i int) {
+			if f := p.Funcs[i]; !slices.Contains(first, f) {
+				e.edit(f, passes...)
+			}
+		})
+	}
+}
+
+// bottomUp applies passes to each function after all that it refers to, and then offers it for
+// inlining. One worker takes a whole cycle, from its least called function to its most called, so
+// that the cycle collapses into the latter.
+func bottomUp(passes ...pass) stage {
+	return func(p *program) {
+		for i := range p.facts {
+			p.facts[i].outline = outline{}
+		}
+		for _, level := range p.levels() {
+			leaders := make([]*ir.Func, len(level))
+			for i, cycle := range level {
+				leaders[i] = cycle[0]
+			}
+			p.inParallel(leaders, func(e *editor, i int) {
+				slices.SortStableFunc(level[i], func(f, g *ir.Func) int {
+					return cmp.Compare(p.facts[f.ID].calls, p.facts[g.ID].calls)
+				})
+				for _, f := range level[i] {
+					if f.Import == nil {
+						e.edit(f, passes...)
+						e.publishOutline()
+					}
+				}
+			})
+		}
+	}
+}
