@@ -1,6 +1,10 @@
 package opt
 
-import "quartz/internal/ir"
+import (
+	"slices"
+
+	"quartz/internal/ir"
+)
 
 // An editor is one worker's view of the function that it is changing.
 //
@@ -104,11 +108,13 @@ func (e *editor) number(t ir.Type, bits int64) *ir.Value {
 	return e.constant(ir.Const, t, bits, nil)
 }
 
-func (e *editor) boolean(b bool) *ir.Value {
+func (e *editor) boolean(b bool) *ir.Value { return e.number(ir.I32, boolBits(b)) }
+
+func boolBits(b bool) int64 {
 	if b {
-		return e.number(ir.I32, 1)
+		return 1
 	}
-	return e.number(ir.I32, 0)
+	return 0
 }
 
 // constantLike returns this function's twin of v, which may be another function's constant.
@@ -197,4 +203,21 @@ func unnarrowed(v *ir.Value) *ir.Value {
 		v = v.Args[0]
 	}
 	return v
+}
+
+// has reports whether the function uses any of ops.
+func (e *editor) has(ops ...ir.Op) bool {
+	for _, b := range e.Blocks {
+		for _, v := range b.Values {
+			if slices.Contains(ops, v.Op) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayRepeat reports whether b may run more than a few times.
+func (e *editor) mayRepeat(b *ir.Block) bool {
+	return e.program.facts[e.ID].repeats || e.loops().Depth(b) > 0
 }

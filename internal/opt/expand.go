@@ -30,7 +30,7 @@ func expandHeapOps(e *editor) bool {
 		}
 	}
 	calls := slices.Concat(inLoops, elsewhere)
-	e.inlineAll(calls[:min(len(calls), maxExpansions)])
+	e.inlineAll(calls[:min(len(calls), maxExpansions)], nil)
 	return changed
 }
 

@@ -19,10 +19,7 @@ func fold(v *ir.Value) (int64, bool) {
 	case v.Op == ir.ConvertS || v.Op == ir.ConvertU:
 		return foldConversion(x, v.Type, v.Op == ir.ConvertS)
 	case v.Op.IsComparison():
-		if foldComparison(v.Op, x, y) {
-			return 1, true
-		}
-		return 0, true
+		return boolBits(foldComparison(v.Op, x, y)), true
 	case v.Type.IsFloat():
 		return floatBits(v.Type, foldFloat(v.Op, floatOf(x), floatOf(y)))
 	}

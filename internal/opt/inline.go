@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
 
 	"quartz/internal/ir"
@@ -72,7 +73,9 @@ func (e *editor) isSelfCall(v *ir.Value) bool { return v.Op == ir.Call && v.Aux 
 
 // publishOutline tells callers that the function is ready.
 func (e *editor) publishOutline() {
-	e.program.facts[e.ID].outline = e.measure()
+	if facts := &e.program.facts[e.ID]; e.changed || !facts.outline.ready {
+		facts.outline = e.measure()
+	}
 	if !slices.ContainsFunc(e.Blocks, func(b *ir.Block) bool { return b.Kind == ir.Return }) {
 		e.NoReturn = true
 	}
@@ -97,7 +100,7 @@ func inlineCalls(e *editor) bool {
 			}
 		}
 	}
-	return e.inlineAll(chosen)
+	return e.inlineAll(chosen, nil)
 }
 
 func (e *editor) worthInlining(call *ir.Value, caller *outline) bool {
@@ -120,13 +123,16 @@ func (e *editor) worthInlining(call *ir.Value, caller *outline) bool {
 		return onlyCall && callee.size <= smallSize
 	}
 	limit := smallSize
+	if !e.mayRepeat(call.Block) {
+		limit = cost(call)
+	}
 	if e.loops().Depth(call.Block) > 0 || caller.recursive {
 		limit = loopSize
 	}
 	if callee.hasLoop {
 		limit /= 2
 	}
-	if callee.allocates {
+	if callee.allocates && e.mayRepeat(call.Block) {
 		limit += smallSize
 	}
 	for _, arg := range call.Args {
@@ -142,8 +148,8 @@ func (e *editor) worthInlining(call *ir.Value, caller *outline) bool {
 	return callee.hotSize <= limit && callee.size <= 2*limit
 }
 
-// inlineAll replaces calls with the bodies of their functions.
-func (e *editor) inlineAll(calls []*ir.Value) bool {
+// inlineAll replaces calls with the bodies of their functions, or all with body if that is not nil.
+func (e *editor) inlineAll(calls []*ir.Value, body *ir.Func) bool {
 	if len(calls) == 0 {
 		return false
 	}
@@ -155,7 +161,7 @@ func (e *editor) inlineAll(calls []*ir.Value) bool {
 	for _, b := range e.Blocks {
 		if slices.ContainsFunc(b.Values, isChosen) {
 			e.splitAtCalls(b, isChosen, func(call *ir.Value, from, to *ir.Block) []*ir.Value {
-				return e.copyBody(call.Aux.(*ir.Func), call, from, to)
+				return e.copyBody(cmp.Or(body, call.Aux.(*ir.Func)), call, from, to)
 			})
 		}
 	}

@@ -115,11 +115,16 @@ func mayOverlap(store, access *ir.Value) bool {
 	}
 	a, b := unnarrowed(store.Args[0]), unnarrowed(access.Args[0])
 	if a == b {
-		return store.Int < access.Int+accessSize(access) && access.Int < store.Int+accessSize(store)
+		return bytesOverlap(store, access)
 	}
 	a, b = objectOf(a), objectOf(b)
 	distinct := a.Op == ir.Alloc && (b.Op == ir.Alloc || b.Op == ir.Param && b.Type == ir.Ref) || b.Op == ir.Alloc && a.Op == ir.Param && a.Type == ir.Ref
 	return a == b || !distinct
+}
+
+// bytesOverlap reports whether two accesses at one address share a byte.
+func bytesOverlap(a, b *ir.Value) bool {
+	return a.Int < b.Int+accessSize(b) && b.Int < a.Int+accessSize(a)
 }
 
 func (m *memory) forget(done *effects) {
@@ -174,7 +179,7 @@ func (m *memory) visit(v *ir.Value) *ir.Value {
 // leaks reports whether v uses object other than as the address of an access.
 func leaks(v, object *ir.Value) bool {
 	args := v.Args
-	if v.Op == ir.Load || v.Op == ir.Store || v.Op == ir.Barrier {
+	if isAccess(v) {
 		args = args[1:]
 	}
 	return slices.Contains(args, object)

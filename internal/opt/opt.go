@@ -36,29 +36,50 @@ type stage func(*program)
 // pipeline is the table of passes.
 func pipeline(options Options) []stage {
 	var (
-		promote  = pass{"promote variables", promoteVariables, tidying}
-		simplify = pass{"simplify", func(*editor) bool { return true }, simplifying}
-		inline   = pass{"inline", inlineCalls, simplifying}
-		expand   = pass{"expand", expandHeapOps, simplifying}
-		finish   = pass{"finish", finishFunc, nothing}
+		promote    = pass{"promote variables", promoteVariables, simplifying}
+		refresh    = pass{"refresh", isStale, simplifying}
+		inline     = pass{"inline", inlineCalls, simplifying}
+		thread     = pass{"thread jumps", threadJumps, simplifying}
+		escape     = pass{"replace objects", replaceObjects, simplifying}
+		tailCalls  = pass{"loop tail calls", loopTailCalls, simplifying}
+		selfInline = pass{"inline self", inlineSelf, simplifying}
+		hoist      = pass{"hoist invariants", hoistInvariants, simplifying}
+		ranges     = pass{"use ranges", useRanges, simplifying}
+		version    = pass{"version loops", versionLoops, simplifying}
+		switches   = pass{"build switches", buildSwitches, tidying}
+		selects    = pass{"build selects", buildSelects, simplifying}
+		rotate     = pass{"rotate loops", rotateLoops, simplifying}
+		divide     = pass{"divide by constants", divideByConstants, simplifying}
+		barriers   = pass{"drop barriers", dropBarriers, tidying}
+		expand     = pass{"expand", expandHeapOps, simplifying}
+		finish     = pass{"finish", finishFunc, nothing}
 	)
 	if options.Disabled {
 		return []stage{prune, everywhere(promote), runtimeFirst(expand), everywhere(finish), prune}
 	}
+	inlining := bottomUp(refresh, repeated(inline, thread, escape))
 	return []stage{
-		prune,
-		foldGlobals,
-		everywhere(promote, simplify),
-		prune,
-		summariseEffects,
-		bottomUp(simplify, inline, inline),
-		prune,
-		findRepeated,
-		runtimeFirst(expand),
-		everywhere(finish),
-		prune,
+		prune, foldGlobals, everywhere(promote),
+		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated, inlining,
+		prune, specialise, prune, devirtualise,
+		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated, inlining,
+		prune, findRepeated,
+		runtimeFirst(tailCalls, selfInline, hoist, ranges, version, switches, selects, rotate, divide, barriers, expand),
+		everywhere(finish), prune,
 	}
 }
+
+// repeated runs passes that feed each other until they find nothing more, or nearly.
+func repeated(passes ...pass) pass {
+	const maxRounds = 4
+	return pass{"repeat", func(e *editor) bool {
+		for round := 0; round < maxRounds && e.run(passes...); round++ {
+		}
+		return false
+	}, nothing}
+}
+
+func isStale(e *editor) bool { return e.program.facts[e.ID].stale }
 
 // Optimize rewrites p in place. Afterwards p has only reachable functions, globals and blocks, and no
 // GetVar, SetVar, Copy, Alloc or Barrier. The same input always gives the same output.
@@ -69,12 +90,13 @@ func Optimize(p *ir.Program, options Options) {
 	}
 }
 
-// run applies passes to the function being edited.
-func (e *editor) run(passes ...pass) {
+// run applies passes to the function being edited, and reports whether any changed it.
+func (e *editor) run(passes ...pass) (changed bool) {
 	for _, pass := range passes {
 		if !pass.run(e) {
 			continue
 		}
+		changed = true
 		if pass.then != nothing {
 			e.tidy()
 		}
@@ -84,6 +106,7 @@ func (e *editor) run(passes ...pass) {
 			e.verify("simplify, after " + pass.name)
 		}
 	}
+	return changed
 }
 
 func (e *editor) verify(after string) {

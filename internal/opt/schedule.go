@@ -133,9 +133,6 @@ func runtimeFirst(passes ...pass) stage {
 // that the cycle collapses into the latter.
 func bottomUp(passes ...pass) stage {
 	return func(p *program) {
-		for i := range p.facts {
-			p.facts[i].outline = outline{}
-		}
 		for _, level := range p.levels() {
 			leaders := make([]*ir.Func, len(level))
 			for i, cycle := range level {

@@ -186,8 +186,8 @@ func (s *simplifier) learn(v *ir.Value, nonZero bool) {
 	if int(v.ID) < len(s.tested) {
 		s.tested[v.ID] = outcome{s.block, nonZero}
 	}
-	if (v.Op == ir.Eq || v.Op == ir.Ne) && isNumber(v.Args[1], 0) && !v.Args[0].Type.IsFloat() {
-		s.learn(v.Args[0], nonZero == (v.Op == ir.Ne))
+	if tested, ifNonZero := zeroTest(v); tested != v {
+		s.learn(tested, nonZero == ifNonZero)
 	}
 }
 

@@ -1,0 +1,87 @@
+package opt
+
+import (
+	"slices"
+
+	"quartz/internal/ir"
+)
+
+// preheader returns a block that is the only way into loop and leads nowhere else, making one if need be.
+func (e *editor) preheader(nest *ir.LoopNest, loop *ir.Loop) *ir.Block {
+	header := loop.Header
+	entries := slices.DeleteFunc(slices.Clone(header.Preds), func(p *ir.Block) bool { return nest.Contains(loop, p) })
+	if p := entries[0]; len(entries) == 1 && p.Kind == ir.Jump && p.ID != 0 {
+		return p
+	}
+	b, phis := e.NewBlock(), header.Phis()
+	for _, phi := range phis {
+		e.add(b, ir.Phi, phi.Type)
+	}
+	for _, p := range entries {
+		redirect(p, header, b)
+	}
+	for i, phi := range phis {
+		phi.Args = append(phi.Args, b.Values[i])
+	}
+	b.JumpTo(header)
+	b.Cold, header.Cold = header.Cold, false
+	return b
+}
+
+// addPreheaders gives each loop a preheader. The blocks stay in order, but the function is not tidy.
+func (e *editor) addPreheaders() {
+	nest, before := e.loops(), e.BlockCount()
+	for _, loop := range nest.Loops {
+		e.preheader(nest, loop)
+	}
+	if e.BlockCount() > before {
+		e.RemoveUnreachable()
+		e.removeDeadValues()
+		e.Renumber()
+		e.edgesChanged()
+	}
+}
+
+// hoistInvariants moves what a loop computes the same way each time to before the loop.
+func hoistInvariants(e *editor) bool {
+	if !slices.ContainsFunc(e.Blocks, isHeader) {
+		return false
+	}
+	e.addPreheaders()
+	nest, effects := e.loops(), e.loopEffects()
+	for _, b := range nest.Order {
+		if nest.Of(b) == nil || e.isCold(b) {
+			continue
+		}
+		kept := b.Values[:0]
+		for _, v := range b.Values {
+			var outermost *ir.Loop
+			for loop := nest.Of(b); loop != nil && isSpeculable(v) && isInvariant(v, nest, loop, effects[loop.Header.ID]); loop = loop.Parent {
+				outermost = loop
+			}
+			if outermost == nil {
+				kept = append(kept, v)
+			} else {
+				e.dominators().Idom(outermost.Header).Append(v)
+			}
+		}
+		b.Values = kept
+	}
+	return true
+}
+
+// isSpeculable reports whether v may run where the program would not have run it, and is worth moving.
+// Comparisons stay, since they are free beside their branches.
+func isSpeculable(v *ir.Value) bool {
+	if v.Op == ir.Load {
+		return v.Class >= ir.Frozen && v.Args[0].Type == ir.Ref
+	}
+	return v.Op == ir.GlobalGet || v.Op.IsPure() && !v.Op.IsGuarded() && !v.Op.IsComparison()
+}
+
+func isInvariant(v *ir.Value, nest *ir.LoopNest, loop *ir.Loop, done *effects) bool {
+	if v.Op.Reads() && done.changes(locationOf(v)) {
+		return false
+	}
+	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return nest.Contains(loop, arg.Block) })
+}

@@ -1,0 +1,248 @@
+package opt
+
+import (
+	"math"
+	"slices"
+
+	"quartz/internal/ir"
+)
+
+const (
+	maxVersionedSize = 150  // of one loop
+	versioningBudget = 1500 // for one function
+)
+
+// versionLoops gives each small counted loop a copy without its predictable checks: those of an index
+// that is affine in the counter, and those that never change. Guards before the loop choose the copy
+// when all such checks are sure to pass. Otherwise the original runs, and fails just where it should.
+func versionLoops(e *editor) bool {
+	if !slices.ContainsFunc(e.Blocks, isHeader) || !e.has(ir.CheckIndex) {
+		return false
+	}
+	e.addPreheaders()
+	var plans []*versionPlan
+	effects, budget := e.loopEffects(), versioningBudget
+	for _, loop := range e.loops().Loops {
+		if !loop.Innermost || e.isCold(loop.Header) || e.makesHotCall(loop) || loopCost(loop) > min(maxVersionedSize, budget) {
+			continue
+		}
+		if counted, ok := e.asCountedLoop(loop); ok {
+			if plan := e.planVersion(counted, effects[loop.Header.ID]); plan != nil {
+				plans, budget = append(plans, plan), budget-loopCost(loop)
+			}
+		}
+	}
+	if len(plans) == 0 {
+		e.tidy()
+		return false
+	}
+	d := &duplicator{editor: e}
+	for _, plan := range plans {
+		plan.build(d)
+	}
+	d.repair()
+	return true
+}
+
+func loopCost(loop *ir.Loop) (size int) {
+	for _, b := range loop.Blocks {
+		size += blockCost(b)
+	}
+	return size
+}
+
+// A countedLoop leaves at its header once a counter, which moves by a fixed step, passes a fixed bound.
+type countedLoop struct {
+	*ir.Loop
+	nest                 *ir.LoopNest
+	preheader, latch     *ir.Block
+	counter, step, bound *ir.Value
+	rising, inclusive    bool
+}
+
+func (c *countedLoop) isOutside(v *ir.Value) bool {
+	return !c.nest.Contains(c.Loop, v.Block)
+}
+
+func (c *countedLoop) start() *ir.Value { return c.counter.Args[c.Header.PredIndex(c.preheader)] }
+
+func (e *editor) asCountedLoop(loop *ir.Loop) (countedLoop, bool) {
+	h := loop.Header
+	c := countedLoop{Loop: loop, nest: e.loops(), preheader: e.dominators().Idom(h)}
+	if h.Kind != ir.Branch || c.nest.Contains(loop, h.Succs[0]) == c.nest.Contains(loop, h.Succs[1]) {
+		return c, false
+	}
+	test := h.Controls[0]
+	if test.Op != ir.LtS && test.Op != ir.LeS || test.Args[0].Type != ir.I32 {
+		return c, false
+	}
+	op, low, high := test.Op, test.Args[0], test.Args[1]
+	if !c.nest.Contains(loop, h.Succs[0]) {
+		op, low, high = negated[op], high, low
+	}
+	c.counter, c.bound, c.rising, c.inclusive = low, high, true, op == ir.LeS
+	if c.isOutside(low) {
+		c.counter, c.bound, c.rising = high, low, false
+	}
+	if c.counter.Op != ir.Phi || c.counter.Block != h || !c.isOutside(c.bound) || len(h.Preds) != 2 {
+		return c, false
+	}
+	back := 1 - h.PredIndex(c.preheader)
+	next := c.counter.Args[back]
+	if next.Op != ir.Add || !slices.Contains(next.Args, c.counter) {
+		return c, false
+	}
+	c.latch, c.step = h.Preds[back], next.Args[1-slices.Index(next.Args, c.counter)]
+	return c, c.isOutside(c.step)
+}
+
+// A versionPlan lists, in order, the values that the guards compute and the checks that they make.
+type versionPlan struct {
+	countedLoop
+	moved []*ir.Value
+	early map[*ir.Value]*ir.Value // what stands for a moved value before the loop
+
+	editor     *editor
+	guard      *ir.Block // where the next guard goes
+	slow       *ir.Block
+	first, end *ir.Value // the counter's extremes, as I64
+}
+
+func (p *versionPlan) isFixed(v *ir.Value) bool { return p.isOutside(v) || p.early[v] != nil }
+
+// planVersion looks at the blocks that run on every turn. While the first turn is certain to get as far
+// as a value, that value may be computed early even if it is not speculable.
+func (e *editor) planVersion(c countedLoop, done *effects) *versionPlan {
+	p := &versionPlan{countedLoop: c, editor: e, early: map[*ir.Value]*ir.Value{}}
+	certain, gain := true, 0
+	for _, b := range c.Blocks {
+		if !e.dominators().Dominates(b, c.latch) {
+			continue
+		}
+		for _, v := range b.Values {
+			fixed := !slices.ContainsFunc(operands(v), func(arg *ir.Value) bool { return !p.isFixed(arg) })
+			switch {
+			case v.Op == ir.CheckIndex && b != c.Header && p.isFixed(v.Args[1]) && p.isAffine(v.Args[0], 4, true):
+				p.moved, gain = append(p.moved, v), gain+1
+			case v.Op == ir.Check && p.isFixed(v.Args[0]):
+				p.moved = append(p.moved, v)
+			case v.Op == ir.CheckIndex || v.Op == ir.Check || v.Op.IsCall():
+				certain = false
+			case fixed && (isSpeculable(v) || certain && (v.Op == ir.Load || v.Op.IsGuarded())) && !(v.Op.Reads() && done.changes(locationOf(v))):
+				p.moved, p.early[v] = append(p.moved, v), v
+			}
+		}
+		certain = certain && (b == c.Header || !slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !c.nest.Contains(c.Loop, s) }))
+	}
+	if gain == 0 {
+		return nil
+	}
+	return p
+}
+
+// isAffine reports whether v is a sum of fixed values and multiples of the counter. A product may not
+// hold another, so that 64 bits are enough for it.
+func (p *versionPlan) isAffine(v *ir.Value, depth int, mayMultiply bool) bool {
+	switch {
+	case v == p.counter || p.isFixed(v):
+		return true
+	case depth == 0:
+		return false
+	case v.Op == ir.Add || v.Op == ir.Sub:
+		return p.isAffine(v.Args[0], depth-1, mayMultiply) && p.isAffine(v.Args[1], depth-1, mayMultiply)
+	case v.Op == ir.Mul && p.isFixed(v.Args[0]):
+		return mayMultiply && v.Args[1] == p.counter
+	case v.Op == ir.Mul && p.isFixed(v.Args[1]), hasConstant(v, ir.Shl) && uint64(v.Args[1].Int) < 16:
+		return mayMultiply && v.Args[0] == p.counter
+	}
+	return false
+}
+
+func (p *versionPlan) build(d *duplicator) {
+	e, start := p.editor, p.start()
+	p.slow = e.SplitEdge(p.preheader, 0)
+	p.slow.Cold, p.slow.Preds = true, p.slow.Preds[:0]
+	p.guard, p.preheader.Succs = p.preheader, p.preheader.Succs[:0]
+	p.guardCounter(start)
+	for _, v := range p.moved {
+		p.guardValue(v)
+	}
+	fast := d.copyBlocks(p.Blocks)[0]
+	for i, phi := range p.Header.Phis() {
+		fast.Values[i].Args = append(fast.Values[i].Args, phi.Args[p.Header.PredIndex(p.slow)])
+	}
+	p.guard.JumpTo(fast)
+	for _, v := range p.moved {
+		if v.Type == ir.Void {
+			remove(d.copies[v.ID])
+		} else if v.Op != ir.Derive {
+			replace(d.copies[v.ID], p.early[v])
+		}
+	}
+}
+
+func (p *versionPlan) require(op ir.Op, x, y *ir.Value) {
+	next := p.editor.NewBlock()
+	p.guard.BranchTo(p.editor.add(p.guard, op, ir.I32, x, y), next, p.slow)
+	p.guard = next
+}
+
+func (p *versionPlan) wide(op ir.Op, args ...*ir.Value) *ir.Value {
+	return p.editor.add(p.guard, op, ir.I64, args...)
+}
+
+// guardCounter requires that the loop runs, and that its counter moves towards the bound and never wraps.
+func (p *versionPlan) guardCounter(start *ir.Value) {
+	e := p.editor
+	test, direction, limit := ir.LtS, int64(1), int64(math.MaxInt32)
+	if p.inclusive {
+		test = ir.LeS
+	}
+	ordered := func(op ir.Op, x, y *ir.Value) { p.require(op, x, y) }
+	if !p.rising {
+		direction, limit = -1, math.MinInt32
+		ordered = func(op ir.Op, x, y *ir.Value) { p.require(op, y, x) }
+	}
+	ordered(test, start, p.bound)
+	p.first = p.wide(ir.ConvertS, start)
+	p.end = p.wide(ir.Sub, p.wide(ir.ConvertS, p.bound), e.number(ir.I64, direction*boolBits(!p.inclusive)))
+	if p.inclusive || !isNumber(p.step, direction) {
+		ordered(ir.LeS, e.number(ir.I32, 0), p.step)
+		ordered(ir.LeS, p.wide(ir.Add, p.end, p.wide(ir.ConvertS, p.step)), e.number(ir.I64, limit))
+	}
+}
+
+func (p *versionPlan) before(v *ir.Value) *ir.Value {
+	if early := p.early[v]; early != nil {
+		return early
+	}
+	return v
+}
+
+func (p *versionPlan) guardValue(v *ir.Value) {
+	switch v.Op {
+	case ir.Check:
+		p.require(ir.Ne, p.before(v.Args[0]), p.editor.number(v.Args[0].Type, 0))
+	case ir.CheckIndex:
+		length := p.wide(ir.ConvertU, p.before(v.Args[1]))
+		p.require(ir.LtU, p.evaluate(v.Args[0], p.first), length)
+		p.require(ir.LtU, p.evaluate(v.Args[0], p.end), length)
+	default:
+		early := p.guard.Append(p.editor.twin(v))
+		for i, arg := range early.Args {
+			early.Args[i] = p.before(arg)
+		}
+		p.early[v] = early
+	}
+}
+
+// evaluate computes the affine value v, without wrapping around, for one value of the counter.
+func (p *versionPlan) evaluate(v, counter *ir.Value) *ir.Value {
+	switch {
+	case v == p.counter:
+		return counter
+	case p.isFixed(v):
+		return p.wide(ir.ConvertS, p.before(v))
+	}
+	return p.wide(v.Op, p.evaluate(v.Args[0], counter), p.evaluate(v.Args[1], counter))
+}
