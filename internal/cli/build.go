@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"quartz/internal/compiler"
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// buildFlags are the flags of the commands that read a program.
+type buildFlags struct {
+	options   compiler.Options
+	fromStdin bool
+}
+
+func (b *buildFlags) addDefine(flags *pflag.FlagSet) {
+	b.options.Defines = map[string]string{}
+	flags.FuncP("define", "D", "set a name for build_if, as `NAME=VALUE` (repeatable)", func(text string) error {
+		name, value, found := strings.Cut(text, "=")
+		if name == "" || !found {
+			return errors.New("expected NAME=VALUE")
+		}
+		b.options.Defines[name] = value
+		return nil
+	})
+}
+
+func (b *buildFlags) addStdin(flags *pflag.FlagSet) {
+	flags.BoolVar(&b.fromStdin, "stdin", false, "read the source from standard input; FILE then only names it")
+}
+
+func (b *buildFlags) addEntryPoint(flags *pflag.FlagSet) {
+	flags.StringVar(&b.options.EntryPoint, "entrypoint", "", "start from the function `NAME` in place of main")
+}
+
+// addCodeFlags adds the flags of every command that generates code.
+func (b *buildFlags) addCodeFlags(flags *pflag.FlagSet) {
+	b.addDefine(flags)
+	flags.FuncP("optimize", "O", "the `LEVEL` of optimisation: -O0 is none, and -O1 the default", func(level string) error {
+		if level != "0" && level != "1" {
+			return errors.New("the levels are 0 and 1")
+		}
+		b.options.Unoptimised = level == "0"
+		return nil
+	})
+	flags.BoolVar(&b.options.GCStress, "gc-stress", false, "collect at every allocation and verify the heap (slow)")
+	flags.Var(&b.options.MaxHeap, "max-heap", "fail with \"out of memory\" beyond this size, such as 64MiB")
+}
+
+// fileOrStdin accepts one FILE, which --stdin makes optional.
+func (b *buildFlags) fileOrStdin(args []string) error {
+	if b.fromStdin {
+		return needs("FILE", 0, 1)(nil, args)
+	}
+	return needs("FILE", 1, 1)(nil, args)
+}
+
+// entryName returns the FILE that fileOrStdin accepted.
+func entryName(args []string) string {
+	if len(args) == 0 {
+		return "main.qz"
+	}
+	return args[0]
+}
+
+// config says where the program that starts in the named file is found.
+func (b *buildFlags) config(name string) (load.Config, error) {
+	workDir, err := os.Getwd()
+	if err == nil {
+		workDir, err = filepath.EvalSymlinks(workDir) // so that ".." means what it does to the system
+	}
+	if err != nil {
+		return load.Config{}, fileError("find", "the working directory", err)
+	}
+	config := b.options.Config
+	config.FS, config.WorkDir, config.Entry = disk{}, filepath.ToSlash(workDir), filepath.ToSlash(name)
+	config.LibPath = filepath.SplitList(filepath.ToSlash(os.Getenv("QUARTZ_LIB_PATH")))
+	if b.fromStdin {
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, syntax.MaxSourceSize+1))
+		if err != nil {
+			return load.Config{}, fileError("read", "standard input", err)
+		}
+		config.Source = source.NewFile(config.Entry, string(text))
+	}
+	return config, nil
+}
+
+// compile builds the program that starts in the named file, and prints its diagnostics.
+func (b *buildFlags) compile(name string) (result *compiler.Result, err error) {
+	options := b.options
+	options.Verify = os.Getenv("QUARTZ_DEBUG") != ""
+	if options.Config, err = b.config(name); err != nil {
+		return nil, err
+	}
+	if result, err = compiler.Compile(options); err != nil {
+		return nil, err
+	}
+	return result, report(result.Diagnostics)
+}
+
+// disk is the whole file system, with every drive.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error) {
+	if !filepath.IsAbs(name) {
+		name = "/" + name
+	}
+	return os.Open(name)
+}

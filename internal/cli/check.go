@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"quartz/internal/compiler"
+	"quartz/internal/source"
+)
+
+func newCheckCommand() *cobra.Command {
+	var build buildFlags
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "check [flags] FILE",
+		Short: "Report a program's errors and warnings without compiling it",
+		Long:  "Report the errors and warnings of a file and all that it imports. It needs no main.",
+		Example: `  quartz check main.qz
+  quartz check --json --stdin src/main.qz < unsaved.qz`,
+		Args: func(_ *cobra.Command, args []string) error { return build.fileOrStdin(args) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			postponeCollector()
+			config, err := build.config(entryName(args))
+			if err != nil {
+				return err
+			}
+			checked, err := compiler.Check(config)
+			if err != nil {
+				return err
+			}
+			if !asJSON {
+				return report(checked.Diagnostics)
+			}
+			if err := source.WriteJSON(os.Stdout, checked.Diagnostics); err != nil {
+				return fileError("write", "to standard output", err)
+			}
+			return failOnErrors(checked.Diagnostics)
+		},
+	}
+	flags := command.Flags()
+	build.addDefine(flags)
+	build.addStdin(flags)
+	flags.BoolVar(&asJSON, "json", false, "print the problems to standard output as a JSON array")
+	flags.BoolVar(&build.options.Test, "test", false, "check the @[test] functions too")
+	return command
+}

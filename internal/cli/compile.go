@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"quartz/internal/compiler"
+)
+
+func newCompileCommand() *cobra.Command {
+	var build buildFlags
+	var output string
+	command := &cobra.Command{
+		Use:   "compile [flags] FILE",
+		Short: "Compile a program to a WebAssembly module",
+		Long: `Compile a program to a WebAssembly module that runs on any engine with WASI preview 1. An output
+name that ends in .wat gives the text format, and .ir the optimiser's own form.`,
+		Example: `  quartz compile hello.qz
+  quartz compile -O0 -o hello.wat hello.qz
+  quartz compile --stdin -o - < hello.qz | wasm-validate -`,
+		Args: func(_ *cobra.Command, args []string) error { return build.fileOrStdin(args) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			postponeCollector()
+			return compileTo(output, entryName(args), &build)
+		},
+	}
+	flags := command.Flags()
+	build.addCodeFlags(flags)
+	build.addEntryPoint(flags)
+	build.addStdin(flags)
+	flags.StringVarP(&output, "output", "o", "", "write to `OUT`, or with - to standard output (default: FILE's name with .wasm)")
+	flags.BoolVar(&build.options.Test, "test", false, "build a program that runs the @[test] functions")
+	flags.BoolVarP(&build.options.Debug, "debug", "g", false, "name the functions, for profilers and other engines' traces")
+	return command
+}
+
+func compileTo(output, name string, build *buildFlags) error {
+	if output == "" {
+		output = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) + ".wasm"
+	}
+	if filepath.Ext(output) == ".qz" || isSameFile(output, name) {
+		return fmt.Errorf("refusing to write a module over the source file %s", output)
+	}
+	switch filepath.Ext(output) {
+	case ".wat":
+		build.options.Format = compiler.Text
+	case ".ir":
+		build.options.Format = compiler.IR
+	}
+	result, err := build.compile(name)
+	if err != nil {
+		return err
+	}
+	return writeOutput(output, result.Output)
+}

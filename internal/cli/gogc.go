@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	compilerAllowance = 512 << 20
+	hostAllowance     = 192 << 20
+	idleMemoryLimit   = 32 << 20 // more than this is worth giving back before a program runs
+)
+
+var resumeCollector runtime.Cleanup
+
+// postponeCollector keeps Go's collector off until the compiler has used its allowance. Most of
+// what a compilation allocates lives to its end, so earlier cycles would free little.
+func postponeCollector() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	percent := debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(compilerAllowance)
+	resumeCollector = runtime.AddCleanup(new(*int), func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, percent)
+}
+
+// settleCollector prepares Go's runtime for WebAssembly, which it cannot preempt. A cycle that
+// began by the clock would stop every other goroutine, the one that answers Ctrl-C included, and
+// that one also needs a processor of its own.
+func settleCollector() {
+	resumeCollector.Stop()
+	debug.SetGCPercent(-1)
+	if runtime.GOMAXPROCS(0) == 1 {
+		runtime.GOMAXPROCS(2)
+	}
+	sample := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	metrics.Read(sample)
+	used := int64(sample[0].Value.Uint64())
+	if used > idleMemoryLimit {
+		debug.FreeOSMemory()
+	}
+	debug.SetMemoryLimit(used + hostAllowance)
+}

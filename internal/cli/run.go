@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"quartz/internal/host"
+)
+
+func newRunCommand() *cobra.Command {
+	var build buildFlags
+	var grants []string
+	command := &cobra.Command{
+		Use:   "run [flags] FILE [args...]",
+		Short: "Compile and run a program, or run any WASI module",
+		Long: `Compile and run a .qz file, or run any WASI .wasm module. Everything after FILE belongs to the
+program. It may use the files in the working directory and in each --dir, and no others.`,
+		Example: `  quartz run hello.qz
+  quartz run --dir /var/log count.qz /var/log/syslog
+  quartz run --max-heap 64MiB server.qz --port 8080`,
+		Args:                  needs("FILE", 1, -1),
+		DisableFlagsInUseLine: true,
+		RunE: func(command *cobra.Command, args []string) error {
+			postponeCollector()
+			module, err := loadModule(command, &build, args[0])
+			if err != nil {
+				return err
+			}
+			return runModule(command.Context(), module, newProcess(args, grants))
+		},
+	}
+	flags := command.Flags()
+	flags.SetInterspersed(false)
+	build.addCodeFlags(flags)
+	build.addEntryPoint(flags)
+	addDir(flags, &grants)
+	return command
+}
+
+func addDir(flags *pflag.FlagSet, grants *[]string) {
+	flags.StringArrayVar(grants, "dir", nil, "let the program use the folder `PATH` too (repeatable)")
+}
+
+func newProcess(args, grants []string) host.Process {
+	return host.Process{
+		Args: args, Env: os.Environ(), Dir: ".", Grants: grants,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	}
+}
+
+// cacheDir returns where machine code is kept, or "" for nowhere.
+func cacheDir() string {
+	chosen := os.Getenv("QUARTZ_CACHE")
+	if chosen == "off" {
+		return ""
+	}
+	if base, err := os.UserCacheDir(); err == nil {
+		return cmp.Or(chosen, filepath.Join(base, "quartz"))
+	}
+	return chosen
+}
+
+func loadModule(command *cobra.Command, build *buildFlags, name string) (*host.Module, error) {
+	if filepath.Ext(name) == ".wasm" {
+		return loadBinary(command, name)
+	}
+	build.options.Debug = true
+	result, err := build.compile(name)
+	if err != nil {
+		return nil, err
+	}
+	return host.Compile(command.Context(), result.Output, host.Options{CacheDir: cacheDir(), Frames: result.Frames})
+}
+
+func loadBinary(command *cobra.Command, name string) (module *host.Module, err error) {
+	for _, flag := range []string{"define", "entrypoint", "gc-stress", "max-heap", "optimize"} {
+		if command.Flags().Changed(flag) {
+			return nil, fmt.Errorf("--%s applies when a program is compiled, and %s already is", flag, name)
+		}
+	}
+	binary, err := os.ReadFile(name)
+	if err != nil {
+		return nil, fileError("read", name, err)
+	}
+	if module, err = host.Compile(command.Context(), binary, host.Options{CacheDir: cacheDir()}); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return module, nil
+}
+
+// runModule runs the program as this process: its exit status, or the signal that stopped it,
+// becomes ours.
+func runModule(ctx context.Context, module *host.Module, process host.Process) error {
+	settleCollector()
+	signals, interrupt := make(chan os.Signal, 1), make(chan struct{})
+	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		if !signal.Ignored(stop) {
+			signal.Notify(signals, stop)
+		}
+	}
+	var received os.Signal
+	go func() {
+		received = <-signals
+		signal.Stop(signals) // a second one ends the process at once
+		close(interrupt)
+	}()
+	process.Interrupt = interrupt
+	status, err := module.Run(ctx, process)
+	switch {
+	case errors.Is(err, host.ErrInterrupted):
+		return dieOf(received)
+	case err != nil:
+		return err
+	}
+	return exitStatus(status)
+}
+
+// dieOf ends the process by a signal where the system can, which tells a shell to stop too.
+func dieOf(received os.Signal) error {
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(received) == nil {
+		time.Sleep(time.Second)
+	}
+	return exitStatus(128 + int(received.(syscall.Signal)))
+}

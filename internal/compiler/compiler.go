@@ -1,0 +1,104 @@
+// Package compiler is the whole pipeline, from source files to a module. It reads only the FS that
+// it is given and writes nothing, so commands, editors and browsers can all call it.
+package compiler
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"quartz/internal/codegen"
+	"quartz/internal/load"
+	"quartz/internal/lower"
+	"quartz/internal/opt"
+	"quartz/internal/source"
+	"quartz/internal/types"
+	"quartz/internal/wasm"
+)
+
+// A Format is a form of output.
+type Format uint8
+
+// The formats.
+const (
+	Binary Format = iota
+	Text          // WebAssembly's text format
+	IR            // the optimiser's output, as text
+)
+
+// Options say what to compile, and how.
+type Options struct {
+	load.Config
+	EntryPoint  string // the function to start from; "main" if empty
+	GCStress    bool   // collect at every allocation, and verify the heap
+	MaxHeap     Size   // 0 leaves only WebAssembly's limit
+	Unoptimised bool
+	Verify      bool // check the IR after every pass
+	Debug       bool // name the functions, and keep what Result.Frames needs
+	Format      Format
+}
+
+// A Result is a compiled program, or the reasons why there is none.
+type Result struct {
+	Output      []byte // nil if any diagnostic is an error
+	Diagnostics []source.Diagnostic
+	Tests       []lower.Test
+
+	calls []wasm.CallSite
+	files []*load.File
+}
+
+// A Fault is a bug in the compiler, caught before it could crash the process.
+type Fault struct {
+	Cause any
+	Stack []byte // Go's, for contributors
+}
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("internal compiler error: %v (this is a bug in Quartz, not in your program)", f.Cause)
+}
+
+func catchFault(err *error) {
+	if cause := recover(); cause != nil {
+		*err = &Fault{cause, debug.Stack()}
+	}
+}
+
+// Check loads and checks a program. Its error is always a *Fault; the program's own problems are
+// its Diagnostics.
+func Check(config load.Config) (checked *types.Program, err error) {
+	defer catchFault(&err)
+	return types.Check(load.Load(config)), nil
+}
+
+// Compile builds a program. The same input always gives the same output. Its error is always a
+// *Fault; the program's own problems are the result's Diagnostics.
+func Compile(options Options) (result *Result, err error) {
+	defer catchFault(&err)
+	checked := types.Check(load.Load(options.Config))
+	if source.HasErrors(checked.Diagnostics) {
+		return &Result{Diagnostics: checked.Diagnostics}, nil
+	}
+	lowered, refusals := lower.Program(checked, lower.Options{
+		Entry:    options.EntryPoint,
+		Tests:    options.Test,
+		GCStress: options.GCStress,
+		MaxHeap:  uint64(options.MaxHeap),
+	})
+	result = &Result{Diagnostics: append(checked.Diagnostics, refusals...), files: checked.Loaded.Files}
+	if source.HasErrors(result.Diagnostics) {
+		return result, nil
+	}
+	result.Tests = lowered.Tests
+	opt.Optimize(lowered.IR, opt.Options{Disabled: options.Unoptimised, Verify: options.Verify})
+	if options.Format == IR {
+		result.Output = []byte(lowered.IR.String())
+		return result, nil
+	}
+	module := codegen.Generate(lowered.IR, codegen.Options{Debug: options.Debug})
+	if options.Format == Text {
+		result.Output = module.Text()
+	} else {
+		result.Output, result.calls = module.Binary()
+	}
+	return result, nil
+}

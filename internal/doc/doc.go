@@ -1,0 +1,190 @@
+// Package doc reads the library's public declarations and their /// comments, for `quartz doc` and
+// for the library reference.
+package doc
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+)
+
+// Prelude is the name of the module that needs no import.
+const Prelude = "prelude"
+
+// A Module is the prelude, or a part of the library that a program imports.
+type Module struct {
+	Name    string
+	Comment string
+	Entries []Entry // functions and globals first, then each type followed by its members
+}
+
+// An Entry is one public declaration.
+type Entry struct {
+	Owner     string // the type or namespace that it declares or belongs to, if any
+	Name      string // "" for the type itself
+	Block     string // the header of its module block, where that says more than the owner's name
+	Signature string
+	Comment   string
+}
+
+// Path returns the name as a program writes it, such as "vec::push".
+func (e Entry) Path() string { return strings.Trim(e.Owner+"::"+e.Name, ":") }
+
+// Library returns the prelude, and then each standard module that has something public.
+func Library() []Module {
+	var imports strings.Builder
+	for _, name := range load.StdModules() {
+		imports.WriteString("import " + name + ";\n")
+	}
+	program := load.Load(load.Config{Source: source.NewFile("", imports.String())})
+	hidden := privateTypes(program.Files)
+	modules := []Module{{Name: Prelude, Comment: "These names need no import."}}
+	for _, file := range program.Files {
+		r := reader{text: file.Source.Text, hidden: hidden}
+		switch file.Origin {
+		case load.Prelude:
+			modules[0].Entries = append(modules[0].Entries, r.entries(file.Decls)...)
+		case load.Std:
+			if entries := r.entries(file.Decls); len(entries) > 0 {
+				modules = append(modules, Module{file.Module, r.fileComment(), entries})
+			}
+		}
+	}
+	slices.SortFunc(modules, func(a, b Module) int { return cmp.Compare(a.Name, b.Name) })
+	for _, module := range modules {
+		slices.SortStableFunc(module.Entries, func(a, b Entry) int {
+			return cmp.Or(cmp.Compare(strings.ToLower(a.Owner), strings.ToLower(b.Owner)), cmp.Compare(a.Name, b.Name))
+		})
+	}
+	return modules
+}
+
+func isPrivate(attributes []*syntax.Attribute) bool { return load.AttributesOf(attributes).Private }
+
+func privateTypes(files []*load.File) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			switch decl := decl.(type) {
+			case *syntax.StructDecl:
+				names[decl.Name.Text] = isPrivate(decl.Attributes)
+			case *syntax.EnumDecl:
+				names[decl.Name.Text] = isPrivate(decl.Attributes)
+			}
+		}
+	}
+	return names
+}
+
+// A reader makes the entries of one file.
+type reader struct {
+	text   string
+	hidden map[string]bool
+}
+
+// fileComment returns the // comment that the file starts with.
+func (r reader) fileComment() string {
+	var comment strings.Builder
+	for line := range strings.Lines(r.text) {
+		if !strings.HasPrefix(line, "//") || strings.HasPrefix(line, "///") {
+			break
+		}
+		comment.WriteString(strings.TrimPrefix(line[2:], " "))
+	}
+	return strings.TrimSpace(comment.String())
+}
+
+func (r reader) entries(decls []syntax.Decl) (entries []Entry) {
+	for _, decl := range decls {
+		if isPrivate(decl.Head().Attributes) {
+			continue
+		}
+		entry := Entry{Comment: strings.TrimSpace(decl.Head().Doc)}
+		switch decl := decl.(type) {
+		case *syntax.FuncDecl:
+			entry.Name, entry.Signature = decl.Name.Text, r.signature(decl)
+		case *syntax.GlobalDecl:
+			entry.Name, entry.Signature = decl.Name.Text, r.whole(decl)
+		case *syntax.InterfaceDecl:
+			entry.Owner, entry.Signature = decl.Name.Text, r.whole(decl)
+		case *syntax.StructDecl:
+			entry.Owner, entry.Signature = decl.Name.Text, r.header(decl)+r.fields(decl.Fields)
+		case *syntax.EnumDecl:
+			entry.Owner, entry.Signature = decl.Name.Text, r.header(decl)+r.fields(decl.Variants)
+		case *syntax.ModuleDecl:
+			entries = append(entries, r.members(decl)...)
+		}
+		if entry.Signature != "" {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (r reader) members(block *syntax.ModuleDecl) []Entry {
+	if r.hidden[block.Name.Text] {
+		return nil
+	}
+	members := r.entries(block.Decls)
+	for i := range members {
+		members[i].Owner = block.Name.Text
+		if header := strings.TrimPrefix(r.header(block), "module "); header != block.Name.Text {
+			members[i].Block = header
+		}
+	}
+	return members
+}
+
+// upTo returns the text from after the attributes of a declaration to end.
+func (r reader) upTo(decl syntax.Decl, end int32) string {
+	start := decl.Range().Start
+	if attributes := decl.Head().Attributes; len(attributes) > 0 {
+		start = attributes[len(attributes)-1].Group.End
+	}
+	return strings.TrimSpace(r.text[start:end])
+}
+
+func (r reader) whole(decl syntax.Decl) string { return r.upTo(decl, decl.Range().End) }
+
+func (r reader) header(decl syntax.Decl) string {
+	header, _, _ := strings.Cut(r.whole(decl), " {")
+	return header
+}
+
+func (r reader) signature(f *syntax.FuncDecl) string {
+	end := f.Name.Span.End
+	if len(f.Params) > 0 {
+		end = f.Params[len(f.Params)-1].Span.End
+	}
+	end += int32(strings.IndexByte(r.text[end:], ')') + 1)
+	if f.Result != nil {
+		end = f.Result.Range().End
+	}
+	oneLine := strings.Join(strings.Fields(strings.TrimPrefix(r.upTo(f, end), "declare ")), " ")
+	return strings.NewReplacer("( ", "(", ", )", ")").Replace(oneLine)
+}
+
+func (r reader) fields(fields []*syntax.Field) string {
+	var body strings.Builder
+	for _, field := range fields {
+		if isPrivate(field.Attributes) {
+			continue
+		}
+		for line := range strings.Lines(field.Doc) {
+			body.WriteString("    /// " + strings.TrimSpace(line) + "\n")
+		}
+		body.WriteString("    " + r.text[field.Name.Span.Start:field.Span.End] + ",")
+		if load.AttributesOf(field.Attributes).ReadOnly {
+			body.WriteString(" // read-only")
+		}
+		body.WriteByte('\n')
+	}
+	if body.Len() == 0 {
+		return ""
+	}
+	return " {\n" + body.String() + "}"
+}
