@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"time"
+
+	"quartz/internal/host"
+	"quartz/internal/nodewasi"
+	"quartz/internal/resident"
+)
+
+// childArgument makes this program run one module on wazero. Each run has a process of its own, so
+// that its peak memory is its own.
+const childArgument = "-child"
+
+// A sample is what one run of a module cost.
+type sample struct {
+	compile, run float64 // in milliseconds
+	memory       float64 // the peak resident MiB of the whole process
+}
+
+type childRequest struct {
+	nodewasi.Job
+	CacheDir string
+}
+
+// execute runs a module once, with its output going to the file stdout.
+func (b *bench) execute(engine, module, size, stdout string) (sample, error) {
+	job := nodewasi.Job{
+		Module: module, Args: []string{"main", size}, Dir: b.scratch,
+		Stdin: os.DevNull, Stdout: stdout, Stderr: filepath.Join(b.scratch, "stderr"),
+	}
+	run := b.runOnWazero
+	if engine == node {
+		run = runOnNode
+	}
+	outcome, process, err := run(job)
+	if err != nil {
+		return sample{}, err
+	}
+	if outcome.Status != 0 {
+		stderr, _ := os.ReadFile(job.Stderr)
+		return sample{}, fmt.Errorf("exit status %d: %s%s", outcome.Status, outcome.Trap, stderr)
+	}
+	return sample{milliseconds(outcome.Compile), milliseconds(outcome.Run), float64(resident.Peak(process)) / (1 << 20)}, nil
+}
+
+func runOnNode(job nodewasi.Job) (nodewasi.Outcome, *os.ProcessState, error) {
+	// Otherwise V8 compiles during the run, and long loops stay in baseline code.
+	outcomes, process, err := nodewasi.Run(context.Background(), []nodewasi.Job{job}, "--no-liftoff", "--no-wasm-lazy-compilation")
+	if err != nil {
+		return nodewasi.Outcome{}, nil, err
+	}
+	return outcomes[0], process, nil
+}
+
+func (b *bench) runOnWazero(job nodewasi.Job) (outcome nodewasi.Outcome, _ *os.ProcessState, _ error) {
+	self, errSelf := os.Executable()
+	request, errRequest := json.Marshal(childRequest{job, filepath.Join(b.scratch, "cache")})
+	if err := errors.Join(errSelf, errRequest); err != nil {
+		return outcome, nil, err
+	}
+	child := exec.Command(self, childArgument)
+	child.Stdin, child.Stderr = bytes.NewReader(request), os.Stderr
+	reply, err := child.Output()
+	if err == nil {
+		err = json.Unmarshal(reply, &outcome)
+	}
+	return outcome, child.ProcessState, err
+}
+
+func runChild() error {
+	var request childRequest
+	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
+		return err
+	}
+	binary, errBinary := os.ReadFile(request.Module)
+	stdout, errStdout := os.Create(request.Stdout)
+	stderr, errStderr := os.Create(request.Stderr)
+	if err := errors.Join(errBinary, errStdout, errStderr); err != nil {
+		return err
+	}
+	var outcome nodewasi.Outcome
+	ctx, start := context.Background(), time.Now()
+	module, err := host.Compile(ctx, binary, host.Options{CacheDir: request.CacheDir})
+	if err != nil {
+		return err
+	}
+	outcome.Compile = time.Since(start)
+	debug.FreeOSMemory()
+	start = time.Now()
+	if outcome.Status, err = module.Run(ctx, host.Process{Args: request.Args, Dir: request.Dir, Stdout: stdout, Stderr: stderr}); err != nil {
+		return err
+	}
+	outcome.Run = time.Since(start)
+	return json.NewEncoder(os.Stdout).Encode(outcome)
+}

@@ -1,0 +1,2 @@
+// Package resident measures the memory of child processes, for the tests and the benchmark.
+package resident
