@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,8 +11,6 @@ import (
 
 	"quartz/internal/compiler"
 	"quartz/internal/load"
-	"quartz/internal/source"
-	"quartz/internal/syntax"
 )
 
 // buildFlags are the flags of the commands that read a program.
@@ -85,11 +82,9 @@ func (b *buildFlags) config(name string) (load.Config, error) {
 	config.FS, config.WorkDir, config.Entry = disk{}, filepath.ToSlash(workDir), filepath.ToSlash(name)
 	config.LibPath = filepath.SplitList(filepath.ToSlash(os.Getenv("QUARTZ_LIB_PATH")))
 	if b.fromStdin {
-		text, err := io.ReadAll(io.LimitReader(os.Stdin, syntax.MaxSourceSize+1))
-		if err != nil {
+		if config.Source, err = readSource(config.Entry, os.Stdin); err != nil {
 			return load.Config{}, fileError("read", "standard input", err)
 		}
-		config.Source = source.NewFile(config.Entry, string(text))
 	}
 	return config, nil
 }

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 		newCompileCommand(),
 		newCheckCommand(),
 		newTestCommand(),
+		newFormatCommand(),
 		newDocCommand(),
 		newNewCommand(),
 		newVersionCommand(),

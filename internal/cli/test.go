@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,36 +87,17 @@ func (r *testRun) all(ctx context.Context, paths []string) error {
 // testFiles lists the files that paths name, and those under them that seem to hold tests.
 func testFiles(paths []string) (files []string, err error) {
 	attribute := regexp.MustCompile(`@\s*\[[^\]]*\btest\b`)
-	for _, root := range paths {
-		if info, err := os.Stat(root); err != nil {
-			return nil, fileError("read", root, err)
-		} else if !info.IsDir() {
-			files = append(files, root)
-			continue
-		}
-		err := fs.WalkDir(os.DirFS(root), ".", func(within string, entry fs.DirEntry, err error) error {
-			name := filepath.Join(root, within)
-			var text []byte
-			switch {
-			case err != nil:
-			case entry.IsDir() && within != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
-				return fs.SkipDir
-			case !entry.IsDir() && entry.Name()[0] != '.' && filepath.Ext(name) == ".qz":
-				text, err = os.ReadFile(name)
-			}
-			if err != nil {
-				return fileError("read", name, err)
-			}
-			if attribute.Match(text) {
-				files = append(files, name)
-			}
-			return nil
-		})
+	names, err := sourceFiles(paths)
+	for _, name := range names {
+		file, err := readSourceFile(name)
 		if err != nil {
 			return nil, err
 		}
+		if slices.Contains(paths, name) || attribute.MatchString(file.Text) {
+			files = append(files, name)
+		}
 	}
-	return files, nil
+	return files, err
 }
 
 func (r *testRun) file(ctx context.Context, name string) error {
