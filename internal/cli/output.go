@@ -30,13 +30,15 @@ func replaceFile(name string, data []byte) error {
 	if exists && !old.Mode().IsRegular() {
 		return os.WriteFile(name, data, 0o666)
 	}
+	mode := os.FileMode(0o666)
 	if exists {
+		mode = old.Mode().Perm() // so that the draft of a private file is private too
 		if name, err = filepath.EvalSymlinks(name); err != nil {
 			return err
 		}
 	}
 	draft := filepath.Join(filepath.Dir(name), fmt.Sprintf(".quartz-%x", rand.Uint64()))
-	err = os.WriteFile(draft, data, 0o666)
+	err = os.WriteFile(draft, data, mode)
 	if err == nil && exists {
 		err = os.Chmod(draft, old.Mode())
 	}
