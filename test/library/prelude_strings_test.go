@@ -1,0 +1,70 @@
+package library_test
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+func hexText(text string) string { return hex.EncodeToString([]byte(text)) }
+
+func hexList(texts []string) string {
+	encoded := make([]string, len(texts))
+	for i, text := range texts {
+		encoded[i] = hexText(text)
+	}
+	return fmt.Sprint(len(texts), " ", strings.Join(encoded, ","))
+}
+
+func (s *script) search(text, wanted string) {
+	a, b := hexText(text), hexText(wanted)
+	s.expect(strings.Index(text, wanted), "find_first", a, b)
+	s.expect(strings.LastIndex(text, wanted), "find_last", a, b)
+	s.expect(strings.Count(text, wanted), "count", a, b)
+	s.expect(fmt.Sprint(strings.Compare(text, wanted), text == wanted, text < wanted), "compare", a, b)
+	s.expect(fmt.Sprint(strings.HasPrefix(text, wanted), strings.HasSuffix(text, wanted)), "affixes", a, b)
+	s.expect(hexList(strings.Split(text, wanted)), "split", a, b)
+	s.expect(hexText(strings.ReplaceAll(text, wanted, "<"+wanted+">")), "replace_all", a, b)
+	s.expect(hexText(strings.Replace(text, wanted, "", 1)), "replace_first", a, b)
+}
+
+func (s *script) searchStrings() {
+	for range 1000 {
+		text := s.pick(s.IntN(70), "a", "a", "a", "b", ",", "é", "\x00")
+		s.search(text, s.pick(s.IntN(4), "a", "b", ",", "é"))
+		s.search(text, text[:s.IntN(len(text)+1)]+s.pick(s.IntN(2), "a", "\xff"))
+	}
+}
+
+// searchRepetitiveStrings makes so many near misses that the search changes its method.
+func (s *script) searchRepetitiveStrings() {
+	for range 30 {
+		unit := s.pick(1, "a", "ab", "aab")
+		wanted := strings.Repeat(unit, 150+s.IntN(3)) + "c" + strings.Repeat(unit, 3)
+		s.search(s.pick(4, strings.Repeat(unit, 700), strings.Repeat(unit, 701), wanted), wanted)
+	}
+}
+
+func (s *script) takeStringsApart() {
+	for range 1000 {
+		text := s.pick(s.IntN(40), "a", "b", " ", "\t", "\n", "\r\n", "\r")
+		var lines []string
+		for line := range strings.Lines(text) {
+			if body, ended := strings.CutSuffix(line, "\n"); ended {
+				line = strings.TrimSuffix(body, "\r")
+			}
+			lines = append(lines, line)
+		}
+		a, unit := hexText(text), s.pick(s.IntN(20), "x", "y", "z")
+		s.expect(hexList(lines), "lines", a, "")
+		s.expect(hexList(strings.Fields(text)), "split_whitespace", a, "")
+		s.expect(hexText(strings.TrimSpace(text)), "trim", a, "")
+		s.expect(hexText(strings.Repeat(unit, len(text))), "repeat", a, hexText(unit))
+		s.expect(true, "same_hash", a, hexText(unit))
+
+		text = s.pick(s.IntN(6), "a", "é", "€", "😀", "\ufffd", "\x80", "\xbf", "\xc0", "\xe0", "\xed\xa0", "\xf4\x90", "\xff")
+		chars := fmt.Sprint(hexText(string([]rune(text))), " ", utf8.RuneCountInString(text), utf8.ValidString(text))
+		s.expect(chars, "chars", hexText(text), "")
+	}
+}
