@@ -1,6 +1,10 @@
 package codegen
 
-import "quartz/internal/ir"
+import (
+	"strings"
+
+	"quartz/internal/ir"
+)
 
 // A funcInfo is what the whole program says about one function.
 type funcInfo struct {
@@ -46,7 +50,7 @@ func (p *program) findCollectors(seeds []*funcInfo) {
 	markCollectors(seeds)
 	p.hasStack = len(seeds) > 0
 	for _, export := range p.source.Exports {
-		p.reentrant = p.reentrant || export.Name != "_start" && p.funcs[export.Func].mayCollect
+		p.reentrant = p.reentrant || !startsProgram(export.Name) && p.funcs[export.Func].mayCollect
 	}
 	var hostCalls []*funcInfo
 	for _, f := range p.imports {
@@ -60,6 +64,11 @@ func (p *program) findCollectors(seeds []*funcInfo) {
 	for _, f := range p.funcs {
 		f.takesStack = f.mayCollect || f.indirect != nil && f.indirect.mayCollect
 	}
+}
+
+// startsProgram reports whether an export is one that the host never calls from within an import.
+func startsProgram(export string) bool {
+	return export == "_start" || strings.HasPrefix(export, "quartz_test_")
 }
 
 func markCollectors(work []*funcInfo) {

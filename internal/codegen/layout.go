@@ -13,8 +13,11 @@ import (
 const (
 	stackSize = 4 << 20
 	slotSize  = 4
-	nullGuard = 8  // without a stack, the bytes that keep data away from address 0
 	overread  = 16 // the bytes that may be read past the end of any data
+
+	// nullGuard is where data starts if there is no stack. The optimiser moves constants up to this
+	// size from an address into an offset, which is right only if the address does not wrap around.
+	nullGuard = 1024
 
 	// maxWasmGlobals is small because wazero compiles a reload of every one after every call.
 	maxWasmGlobals = 6
@@ -144,7 +147,7 @@ func (l *layout) placeGlobals(globals []*ir.Global) {
 	for _, zero := range []bool{false, true} {
 		for _, g := range globals {
 			if value := l.initialValue(g); (value == 0) == zero {
-				size := byteSize[g.Type]
+				size := g.Type.Size()
 				l.globals[g] = l.reserve(size, size)
 				l.initialise(l.globals[g], binary.LittleEndian.AppendUint64(nil, uint64(value))[:size])
 			}

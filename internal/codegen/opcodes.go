@@ -16,8 +16,6 @@ func i32(n int) wasm.Instr { return wasm.Const(wasm.I32, int64(int32(n))) }
 
 var machineType = [...]wasm.Type{ir.I32: wasm.I32, ir.I64: wasm.I64, ir.F32: wasm.F32, ir.F64: wasm.F64, ir.Ref: wasm.I32}
 
-var byteSize = [...]int{ir.I32: 4, ir.I64: 8, ir.F32: 4, ir.F64: 8, ir.Ref: 4}
-
 // A byType holds an opcode for I32 (and so Ref), I64, F32 and F64.
 type byType [4]wasm.Op
 

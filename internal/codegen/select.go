@@ -34,6 +34,7 @@ type selector struct {
 	plan     rootPlan
 	sources  []wasm.Instr // by value ID: how to push the value
 	zeroBase pinned
+	checked  map[wasm.Instr]checkedRange // by base
 }
 
 func selectInstructions(f *function, plan rootPlan) selection {
@@ -63,6 +64,7 @@ func (s *selector) block(b *ir.Block) {
 			s.sources[v.ID] = source
 			continue
 		}
+		s.probe(v, b.Values[i+1:])
 		switch v.Op {
 		case ir.Phi:
 			s.blocks[b.ID].phis = append(s.blocks[b.ID].phis, s.define(v))
