@@ -31,6 +31,8 @@ type routineKey struct {
 	purpose string      // empty for the function itself
 	fn      *types.Func // nil for what is derived from a type alone
 	types   *types.Type
+
+	takesSite bool // the runtime also calls, with a site, functions that have a role without one
 }
 
 func (p *program) newRoutine(name string, params []*types.Type, result *types.Type, takesSite bool) *routine {
@@ -49,7 +51,7 @@ func (p *program) instance(fn *types.Func, typeArgs []*types.Type) *routine {
 }
 
 func (p *program) instanceWith(fn *types.Func, typeArgs []*types.Type, takesSite bool) *routine {
-	key := routineKey{fn: fn, types: p.tuple(typeArgs)}
+	key := routineKey{fn: fn, types: p.tuple(typeArgs), takesSite: takesSite}
 	if r := p.routines[key]; r != nil {
 		return r
 	}
