@@ -53,8 +53,6 @@ func (s *simplifier) rewriteAddress(ref *ir.Value) *ir.Value {
 	switch ref.Op {
 	case ir.Const:
 		return s.number(ir.I32, 0)
-	case ir.AsRef:
-		return ref.Args[0]
 	case ir.Narrow:
 		return s.emit(ir.Address, ir.I32, ref.Args[0])
 	}

@@ -80,8 +80,10 @@ func isSpeculable(v *ir.Value) bool {
 }
 
 func isInvariant(v *ir.Value, nest *ir.LoopNest, loop *ir.Loop, done *effects) bool {
-	if v.Op.Reads() && done.changes(locationOf(v)) {
-		return false
-	}
-	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return nest.Contains(loop, arg.Block) })
+	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return nest.Contains(loop, arg.Block) }) && !done.disturbs(v)
+}
+
+// disturbs reports whether v, which is pure or a load, must stay after these effects.
+func (e *effects) disturbs(v *ir.Value) bool {
+	return v.Op.Reads() && e.changes(locationOf(v)) || e.collects && pinsObject(v)
 }

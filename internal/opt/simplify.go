@@ -115,7 +115,7 @@ func (s *simplifier) visit(v *ir.Value) *ir.Value {
 	if w := s.rewrite(v); w != nil {
 		return w
 	}
-	if v.Op.IsPure() && v.Op != ir.Narrow || v.Op == ir.CheckIndex {
+	if isMergeable(v) {
 		if w := s.intern(v); w != v {
 			if nonZero, known := s.truth(w); known && w.Op.IsComparison() {
 				return s.boolean(nonZero)
@@ -129,6 +129,14 @@ func (s *simplifier) visit(v *ir.Value) *ir.Value {
 	s.out = append(s.out, v)
 	return v
 }
+
+// isMergeable reports whether an equal computation before v may stand for it. Each Narrow follows its
+// own test, and an Address keeps its object alive up to the place where it is taken.
+func isMergeable(v *ir.Value) bool {
+	return v.Op.IsPure() && v.Op != ir.Narrow && !pinsObject(v) || v.Op == ir.CheckIndex
+}
+
+func pinsObject(v *ir.Value) bool { return v.Op == ir.Address && !v.Args[0].Op.IsConstant() }
 
 // emit returns the simplest form of a new computation at the current place.
 func (s *simplifier) emit(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {

@@ -114,48 +114,56 @@ func (p *versionPlan) isFixed(v *ir.Value) bool { return p.isOutside(v) || p.ear
 // as a value, that value may be computed early even if it is not speculable.
 func (e *editor) planVersion(c countedLoop, done *effects) *versionPlan {
 	p := &versionPlan{countedLoop: c, editor: e, early: map[*ir.Value]*ir.Value{}}
-	certain, gain := true, 0
+	certain, gain := true, false
 	for _, b := range c.Blocks {
-		if !e.dominators().Dominates(b, c.latch) {
-			continue
-		}
+		everyTurn := e.dominators().Dominates(b, c.latch)
 		for _, v := range b.Values {
-			fixed := !slices.ContainsFunc(operands(v), func(arg *ir.Value) bool { return !p.isFixed(arg) })
 			switch {
-			case v.Op == ir.CheckIndex && b != c.Header && p.isFixed(v.Args[1]) && p.isAffine(v.Args[0], 4, true):
-				p.moved, gain = append(p.moved, v), gain+1
-			case v.Op == ir.Check && p.isFixed(v.Args[0]):
-				p.moved = append(p.moved, v)
+			case everyTurn && p.isPredictable(v):
+				p.moved, gain = append(p.moved, v), gain || v.Op == ir.CheckIndex
 			case v.Op == ir.CheckIndex || v.Op == ir.Check || v.Op.IsCall():
 				certain = false
-			case fixed && (isSpeculable(v) || certain && (v.Op == ir.Load || v.Op.IsGuarded())) && !(v.Op.Reads() && done.changes(locationOf(v))):
+			case everyTurn && (isSpeculable(v) || certain && (v.Op == ir.Load || v.Op.IsGuarded())) && p.allFixed(v.Args) && !done.disturbs(v):
 				p.moved, p.early[v] = append(p.moved, v), v
 			}
 		}
 		certain = certain && (b == c.Header || !slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !c.nest.Contains(c.Loop, s) }))
 	}
-	if gain == 0 {
+	if !gain {
 		return nil
 	}
 	return p
 }
 
-// isAffine reports whether v is a sum of fixed values and multiples of the counter. A product may not
-// hold another, so that 64 bits are enough for it.
-func (p *versionPlan) isAffine(v *ir.Value, depth int, mayMultiply bool) bool {
+func (p *versionPlan) allFixed(values []*ir.Value) bool {
+	return !slices.ContainsFunc(values, func(v *ir.Value) bool { return !p.isFixed(v) })
+}
+
+// isPredictable reports whether v is a check that guards can make. The header's checks are not, since
+// they also see the counter past its bound.
+func (p *versionPlan) isPredictable(v *ir.Value) bool {
+	if v.Op == ir.CheckIndex && v.Block != p.Header && p.isFixed(v.Args[1]) {
+		products, affine := p.countProducts(v.Args[0], 4)
+		return affine && products <= 1 // so that 64 bits are enough
+	}
+	return v.Op == ir.Check && p.isFixed(v.Args[0])
+}
+
+// countProducts reports whether v is a sum of fixed values and multiples of the counter.
+func (p *versionPlan) countProducts(v *ir.Value, depth int) (products int, affine bool) {
 	switch {
 	case v == p.counter || p.isFixed(v):
-		return true
-	case depth == 0:
-		return false
-	case v.Op == ir.Add || v.Op == ir.Sub:
-		return p.isAffine(v.Args[0], depth-1, mayMultiply) && p.isAffine(v.Args[1], depth-1, mayMultiply)
+		return 0, true
+	case depth > 0 && (v.Op == ir.Add || v.Op == ir.Sub):
+		left, leftAffine := p.countProducts(v.Args[0], depth-1)
+		right, rightAffine := p.countProducts(v.Args[1], depth-1)
+		return left + right, leftAffine && rightAffine
 	case v.Op == ir.Mul && p.isFixed(v.Args[0]):
-		return mayMultiply && v.Args[1] == p.counter
+		return 1, v.Args[1] == p.counter
 	case v.Op == ir.Mul && p.isFixed(v.Args[1]), hasConstant(v, ir.Shl) && uint64(v.Args[1].Int) < 16:
-		return mayMultiply && v.Args[0] == p.counter
+		return 1, v.Args[0] == p.counter
 	}
-	return false
+	return 0, false
 }
 
 func (p *versionPlan) build(d *duplicator) {
