@@ -1,0 +1,104 @@
+package library_test
+
+import (
+	"bytes"
+	"encoding/hex"
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"quartz/internal/qztest"
+)
+
+func randomJSONString(random *rand.Rand) string {
+	alphabet := []rune("ab \"\\/\n\t\b\f\x00\x1f\x7f<é\u2028€😀")
+	text := make([]rune, random.IntN(6))
+	for i := range text {
+		text[i] = alphabet[random.IntN(len(alphabet))]
+	}
+	return string(text)
+}
+
+func randomJSON(random *rand.Rand, depth int) any {
+	switch random.IntN(5 + 2*min(depth, 2)) {
+	case 0:
+		return []any{nil, true, false}[random.IntN(3)]
+	case 1:
+		return int64(random.Uint64()) >> random.IntN(64)
+	case 2:
+		return math.Ldexp(random.NormFloat64(), random.IntN(2000)>>random.IntN(8)*(1-2*random.IntN(2))/2)
+	case 3, 4:
+		return randomJSONString(random)
+	case 5, 7:
+		elements := make([]any, random.IntN(4))
+		for i := range elements {
+			elements[i] = randomJSON(random, depth-1)
+		}
+		return elements
+	default:
+		members := map[string]any{}
+		for range random.IntN(4) {
+			members[randomJSONString(random)] = randomJSON(random, depth-1)
+		}
+		return members
+	}
+}
+
+// checkJSON wants Go's verdict and Go's value, except where std::json is stricter: Go reads invalid
+// UTF-8 and unpaired surrogates as U+FFFD, and nests deeper.
+func checkJSON(t *testing.T, program driver, documents ...[]byte) {
+	t.Helper()
+	var questions []string
+	for _, document := range documents {
+		questions = append(questions, hex.EncodeToString(document))
+	}
+	for i, answer := range program.ask(t, questions) {
+		document := bytes.TrimPrefix(documents[i], []byte("\ufeff"))
+		var want, got any
+		valid := json.Unmarshal(document, &want) == nil && utf8.Valid(document)
+		if strings.HasPrefix(answer, "invalid JSON at line ") {
+			surrogate := strings.HasSuffix(answer, "unpaired surrogate") && bytes.Contains(bytes.ToLower(document), []byte(`\ud`))
+			if valid && !surrogate && !strings.HasSuffix(answer, "levels deep") {
+				t.Errorf("%q is valid, but gave %s", document, answer)
+			}
+			continue
+		}
+		compact, pretty, _ := strings.Cut(answer, "\t")
+		if !valid || json.Unmarshal([]byte(compact), &got) != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q (valid: %v) gave %s", document, valid, compact)
+		}
+		var indented bytes.Buffer
+		if json.Indent(&indented, []byte(compact), "", "  ") != nil || indented.String() != strings.ReplaceAll(pretty, "\t", "\n") {
+			t.Errorf("%s was laid out as %q", compact, pretty)
+		}
+	}
+}
+
+func TestJSONAgreesWithGo(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(5, 6))
+	const damage = "[]{},:\"\\u0-+.eE9d \r\n\x00\xc3\xff"
+	var documents [][]byte
+	for range 1500 {
+		document, err := json.MarshalIndent(randomJSON(random, 4), "", []string{"", "\t", "\r "}[random.IntN(3)])
+		if err != nil {
+			t.Fatal(err)
+		}
+		at, stray := random.IntN(len(document)), []byte{damage[random.IntN(len(damage))]}
+		before, after := document[:at], document[at+1:]
+		documents = append(documents, document, before, slices.Concat(before, after), slices.Concat(before, stray, after))
+	}
+	checkJSON(t, newDriver(t, qztest.Optimised, "json.qz"), documents...)
+}
+
+func FuzzJSON(f *testing.F) {
+	f.Add([]byte(`{"a": [1, -2.5e+3, true, null], "a": {"\ud83d\ude00é\n": ""}}`))
+	f.Add([]byte("\ufeff[-0, 1e400, 9223372036854775808]"))
+	program := newDriver(f, qztest.Optimised, "json.qz")
+	f.Fuzz(func(t *testing.T, document []byte) { checkJSON(t, program, document) })
+}
