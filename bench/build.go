@@ -25,7 +25,7 @@ func (b *bench) hasPeer(names ...string) bool {
 // module builds a workload and returns its path, or "" if that peer has no version of it.
 func (b *bench) module(language, name string) (path string, err error) {
 	if language == quartz {
-		path = filepath.Join(b.scratch, name+".wasm")
+		path = filepath.Join(b.scratch, filepath.Base(name)+".wasm")
 		_, err = timeCommand(exec.Command(b.command, "compile", "-o", path, "bench/"+name+".qz"))
 		return path, err
 	}
