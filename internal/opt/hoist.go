@@ -74,7 +74,9 @@ func hoistInvariants(e *editor) bool {
 // Comparisons stay, since they are free beside their branches.
 func isSpeculable(v *ir.Value) bool {
 	if v.Op == ir.Load {
-		return v.Class >= ir.Frozen && v.Args[0].Type == ir.Ref
+		// A constant or a new object has lost its Narrow, so the load may be of a variant that it is not.
+		base := v.Args[0]
+		return v.Class >= ir.Frozen && base.Type == ir.Ref && base.Op != ir.Alloc && !base.Op.IsConstant()
 	}
 	return v.Op == ir.GlobalGet || v.Op.IsPure() && !v.Op.IsGuarded() && !v.Op.IsComparison()
 }
