@@ -36,7 +36,8 @@ func librarySection(b *bench) error {
 		few, many := median(usual[name]), median(tenfold[name])
 		t.add(name, number(few/float64(items)), number(many/float64(10*items)), number(many/few)+"x")
 	}
-	t.print("Library", "Median nanoseconds per item, on wazero. Linear work grows 10x, and more once it outgrows a cache.")
+	t.print("Library", "Median nanoseconds per item, on wazero; an operation on one item includes a closure call. "+
+		"Linear work grows 10x, and more once it outgrows a cache.")
 	return nil
 }
 

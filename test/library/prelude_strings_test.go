@@ -1,6 +1,7 @@
 package library_test
 
 import (
+	"bytes"
 	"encoding/hex"
 	"fmt"
 	"strings"
@@ -43,6 +44,20 @@ func (s *script) searchRepetitiveStrings() {
 		unit := s.pick(1, "a", "ab", "aab")
 		wanted := strings.Repeat(unit, 150+s.IntN(3)) + "c" + strings.Repeat(unit, 3)
 		s.search(s.pick(4, strings.Repeat(unit, 700), strings.Repeat(unit, 701), wanted), wanted)
+	}
+}
+
+func (s *script) changeCase() {
+	var text, lower, upper []byte
+	for _, i := range s.Perm(256) {
+		b := []byte{byte(i)}
+		text = append(text, b...)
+		if i < utf8.RuneSelf {
+			lower, upper = append(lower, bytes.ToLower(b)...), append(upper, bytes.ToUpper(b)...)
+		} else {
+			lower, upper = append(lower, b...), append(upper, b...)
+		}
+		s.expect(hexText(string(lower)+string(upper)), "case", hexText(string(text)), "")
 	}
 }
 

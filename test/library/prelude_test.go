@@ -16,6 +16,7 @@ func TestPreludeAgreesWithGo(t *testing.T) {
 	s.searchStrings()
 	s.searchRepetitiveStrings()
 	s.takeStringsApart()
+	s.changeCase()
 	s.sort()
 	sample := s.every(150) // the map's requests depend on one another, so they cannot be sampled
 	s.useMap()
