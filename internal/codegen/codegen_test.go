@@ -114,7 +114,7 @@ entry:
 
 func TestLayout(t *testing.T) {
 	var text strings.Builder
-	const globals = 2 * maxWasmGlobals
+	const globals = maxWasmGlobals + 6
 	for i := range globals {
 		fmt.Fprintf(&text, "global g%d i32 #%d\n", i, i%3)
 	}
@@ -139,7 +139,7 @@ func TestLayout(t *testing.T) {
 	}
 	ordered := []uint64{1, scratch, scratch + 100000 + overread, symbols[ir.RootsStart], symbols[ir.RootsEnd] - slotSize, symbols[ir.PoolsStart],
 		pool, pool + 3*ir.PoolSize, symbols[ir.PoolsEnd], symbols[ir.HeapStart], uint64(module.Pages)*wasm.PageSize - overread}
-	if binary, _ := module.Binary(); !slices.IsSorted(ordered) || len(binary) > 400 || module.Pages != 2 {
+	if binary, _ := module.Binary(); !slices.IsSorted(ordered) || len(binary) > 1000 || module.Pages != 2 {
 		t.Errorf("addresses %v in %d pages; the module has %d bytes", ordered, module.Pages, len(binary))
 	}
 }

@@ -37,7 +37,8 @@ type arranger struct {
 
 // arrange returns the function's code, in which branches name labels.
 func arrange(f *function) []wasm.Instr {
-	a := &arranger{function: f, nodes: make([]node, len(f.blocks)), code: f.arranged[:0], used: make([]bool, failureKinds, failureKinds+len(f.blocks))}
+	a := &arranger{function: f, nodes: zeroed(&f.spare.nodes, len(f.blocks)), used: zeroed(&f.spare.flags, failureKinds)}
+	a.code = slices.Grow(f.arranged[:0], len(f.stackified)+4*len(f.blocks))
 	a.buildTree()
 	var handlers []failure
 	for kind := range failureKinds {

@@ -20,12 +20,10 @@ const (
 type function struct {
 	*program
 	*buffers
-	info   *funcInfo
-	dom    *ir.DomTree
-	loops  *ir.LoopNest
-	blocks []block // by ID
+	info  *funcInfo
+	dom   *ir.DomTree
+	loops *ir.LoopNest
 
-	registers []wasm.Type // each is set in one place; the first are the parameters
 	locals    []wasm.Type // provisional; the first are the parameters
 	positions []*ir.Position
 	targets   [][]uint32
@@ -34,8 +32,38 @@ type function struct {
 
 // buffers is memory that a worker reuses from one function to the next.
 type buffers struct {
+	blocks    []block     // by ID
+	registers []wasm.Type // each is set in one place; the first are the parameters
+
 	selected, stackified, arranged []wasm.Instr
 	statements                     []statement
+
+	// What only one step uses is here just for its memory.
+	spare struct {
+		edges   []edge
+		live    []liveSets
+		numbers []int32
+		roots   []root
+		points  [][]safepoint
+		frames  []frame
+		sources []wasm.Instr
+		facts   []registerFacts
+		flags   []bool
+		values  []value
+		exits   []exit
+		nodes   []node
+	}
+}
+
+// zeroed returns n zero elements in the memory of *spare, which grows if need be.
+func zeroed[T any](spare *[]T, n int) []T {
+	if cap(*spare) < n {
+		*spare = make([]T, n, n+n/4)
+	} else {
+		*spare = (*spare)[:n]
+		clear(*spare)
+	}
+	return *spare
 }
 
 // A block is the code for an ir.Block.
@@ -69,16 +97,17 @@ type register = int
 const noRegister register = -1
 
 func newFunction(p *program, info *funcInfo, scratch *buffers) *function {
-	f := &function{program: p, buffers: scratch, info: info, dom: info.Dominators(), blocks: make([]block, info.BlockCount())}
+	f := &function{program: p, buffers: scratch, info: info, dom: info.Dominators()}
+	zeroed(&f.blocks, info.BlockCount())
 	f.loops = f.dom.Loops()
 	f.locals = paramTypes(info.Params, info.takesStack)
-	f.registers = append(make([]wasm.Type, 0, len(f.locals)+info.ValueCount()), f.locals...)
+	f.registers = append(f.registers[:0], f.locals...)
 	edgeCount := 0
 	for rank, b := range f.loops.Order {
 		f.blocks[b.ID].rank = rank
 		edgeCount += len(b.Succs)
 	}
-	edges := make([]edge, edgeCount)
+	edges := zeroed(&f.spare.edges, edgeCount)
 	for _, b := range slices.Backward(f.loops.Order) {
 		this := &f.blocks[b.ID]
 		this.edges, edges = edges[:0:len(b.Succs)], edges[len(b.Succs):]
@@ -145,7 +174,7 @@ type liveSets struct{ in, out set }
 // With SSA and reducible control flow there is no need to iterate: after one backward pass that
 // ignores back edges, all that is missing is that what is live into a loop is live throughout it.
 func (f *function) liveness(transfer func(b *ir.Block, out set) set) []liveSets {
-	live := make([]liveSets, len(f.blocks))
+	live := zeroed(&f.spare.live, len(f.blocks))
 	for _, b := range slices.Backward(f.loops.Order) {
 		var out set
 		for _, e := range f.blocks[b.ID].edges {

@@ -19,8 +19,10 @@ const (
 	// size from an address into an offset, which is right only if the address does not wrap around.
 	nullGuard = 1024
 
-	// maxWasmGlobals is small because wazero compiles a reload of every one after every call.
-	maxWasmGlobals = 6
+	// A wasm global is smaller and faster than one in memory, but wazero compiles a reload of every
+	// one after every call. So a program gets as many as its calls can afford, within bounds.
+	minWasmGlobals, maxWasmGlobals = 6, 64
+	reloadBudget                   = 40_000
 )
 
 // A layout gives everything static its place. The order in memory is that of ir.SymbolKind.
@@ -34,6 +36,7 @@ type layout struct {
 	dataOrder  []*ir.Data
 	poolOrder  []poolKey
 	globalUses map[*ir.Global]int
+	calls      int
 
 	end      int // of what has been placed
 	segments []wasm.Segment
@@ -134,7 +137,7 @@ func (l *layout) placeData() {
 // promoteHottest makes wasm globals of the most used scalars, and returns the others.
 func (l *layout) promoteHottest(scalars []*ir.Global, m *wasm.Module) []*ir.Global {
 	slices.SortStableFunc(scalars, func(a, b *ir.Global) int { return cmp.Compare(l.globalUses[b], l.globalUses[a]) })
-	count := min(len(scalars), maxWasmGlobals)
+	count := min(len(scalars), maxWasmGlobals, max(reloadBudget/(l.calls+1), minWasmGlobals))
 	for i, g := range scalars[:count] {
 		l.wasmGlobals[g] = i
 		m.Globals = append(m.Globals, wasm.Global{Type: machineType[g.Type], Init: l.initialValue(g)})

@@ -22,7 +22,7 @@ type allocator struct {
 	pools    [4]set // the locals of each type
 	reserved set    // the locals that webs are waiting with
 	busy     set
-	lastUse  []bool // by instruction of the current code: its value is not needed after it
+	lastUses []bool
 }
 
 // A value is a register that the stackifier could not do away with.
@@ -36,7 +36,8 @@ type value struct {
 }
 
 func assignLocals(f *function) {
-	a := &allocator{function: f, number: make([]int32, len(f.registers))}
+	a := &allocator{function: f, number: zeroed(&f.spare.numbers, len(f.registers))}
+	a.values = slices.Grow(f.spare.values[:0], len(f.registers)/2)
 	params := len(paramTypes(f.info.Params, f.info.takesStack))
 	for r := range params {
 		a.valueOf(r)
@@ -44,13 +45,17 @@ func assignLocals(f *function) {
 	for _, b := range f.loops.Order {
 		a.numberValues(&f.blocks[b.ID])
 	}
+	f.spare.values = a.values
 	a.live = f.liveness(func(b *ir.Block, out set) set {
-		this := &f.blocks[b.ID]
-		live := a.walkBack(this.beforeLoop, a.walkBack(this.code, a.withMoves(this, out)))
+		this, live := &f.blocks[b.ID], out.edit()
+		a.lastUses = a.lastUses[:0]
+		useMoves(this, &live)
+		a.walkBack(this.code, &live)
+		a.walkBack(this.beforeLoop, &live)
 		for _, phi := range this.phis {
-			live = live.without(phi)
+			live.put(phi, false)
 		}
-		return live
+		return live.done()
 	})
 	a.weave()
 	for param := range params {
@@ -98,39 +103,30 @@ func (a *allocator) numberValues(b *block) {
 	}
 }
 
-func (a *allocator) withMoves(b *block, live set) set {
+func useMoves(b *block, live *draft) {
 	for _, e := range b.edges {
 		for _, m := range e.moves {
 			if namesRegister(m.from) {
-				live = live.with(int(m.from.Imm))
+				live.put(int(m.from.Imm), true)
 			}
 		}
 	}
-	return live
 }
 
-// walkBack returns what is live before code, given what is live after it, and fills in lastUse.
-func (a *allocator) walkBack(code []wasm.Instr, live set) set {
-	a.lastUse = slices.Grow(a.lastUse[:0], len(code))[:len(code)]
-	for i, instr := range slices.Backward(code) {
-		if !namesRegister(instr) {
-			continue
-		}
-		v := int(instr.Imm)
-		a.lastUse[i] = !live.has(v)
-		if instr.Op != wasm.LocalGet {
-			live = live.without(v)
-		} else if a.lastUse[i] {
-			live = live.with(v)
+// walkBack turns what is live after code into what is live before it. For each instruction, last
+// first, it adds to lastUses whether the value that it names is dead after it.
+func (a *allocator) walkBack(code []wasm.Instr, live *draft) {
+	for _, instr := range slices.Backward(code) {
+		if namesRegister(instr) {
+			a.lastUses = append(a.lastUses, !live.put(int(instr.Imm), instr.Op == wasm.LocalGet))
 		}
 	}
-	return live
 }
 
 // weave joins each argument to the web of one phi, unless it plainly needs a local of its own.
 // Later edges go first, so that a loop's back edge wins over its entry.
 func (a *allocator) weave() {
-	joined := make([]bool, len(a.values))
+	joined := zeroed(&a.spare.flags, len(a.values))
 	for _, b := range slices.Backward(a.loops.Order) {
 		for _, e := range a.blocks[b.ID].edges {
 			for _, m := range e.moves {
@@ -156,9 +152,11 @@ func (a *allocator) webOf(v int) *value {
 	return &a.values[v]
 }
 
+// An exit is the values that are live at the end of a block, and their locals.
+type exit struct{ live, busy set }
+
 func (a *allocator) assignAll() {
-	type exit struct{ live, busy set }
-	exits := make([]exit, len(a.blocks))
+	exits := zeroed(&a.spare.exits, len(a.blocks))
 	for _, b := range a.loops.Order {
 		this := &a.blocks[b.ID]
 		if i := slices.IndexFunc(b.Preds, func(p *ir.Block) bool { return !a.isBackEdge(p, b) }); i >= 0 {
@@ -166,18 +164,18 @@ func (a *allocator) assignAll() {
 			a.busy = from.busy
 			from.live.minus(a.live[b.ID].in).each(a.free)
 		}
-		out := a.withMoves(this, a.live[b.ID].out)
-		in := a.walkBack(this.code, out)
+		live := a.live[b.ID].out.edit()
+		useMoves(this, &live)
+		out := live.done()
+		a.lastUses = a.lastUses[:0]
+		a.walkBack(this.code, &live)
+		a.walkBack(this.beforeLoop, &live)
 		for _, phi := range this.phis {
-			if in.has(phi) {
+			if live.put(phi, false) {
 				a.assign(phi)
 			}
 		}
-		if this.beforeLoop != nil {
-			a.walkBack(this.beforeLoop, in.union(a.live[b.ID].in))
-			a.rewrite(this.beforeLoop)
-			a.walkBack(this.code, out)
-		}
+		a.rewrite(this.beforeLoop)
 		a.rewrite(this.code)
 		exits[b.ID] = exit{out, a.busy}
 	}
@@ -188,19 +186,20 @@ func (a *allocator) assignAll() {
 	}
 }
 
-// rewrite makes the code that walkBack saw last name locals.
+// rewrite makes code name locals, taking back what walkBack added for it.
 func (a *allocator) rewrite(code []wasm.Instr) {
 	for i := range code {
 		instr := &code[i]
 		if !namesRegister(*instr) {
 			continue
 		}
-		v := int(instr.Imm)
+		v, last := int(instr.Imm), a.lastUses[len(a.lastUses)-1]
+		a.lastUses = a.lastUses[:len(a.lastUses)-1]
 		switch {
-		case instr.Op == wasm.LocalGet && a.lastUse[i]:
+		case instr.Op == wasm.LocalGet && last:
 			a.free(v)
 		case instr.Op == wasm.LocalGet:
-		case !a.lastUse[i]:
+		case !last:
 			a.assign(v)
 		case instr.Op == wasm.LocalSet:
 			instr.Op = wasm.Drop

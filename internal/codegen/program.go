@@ -64,10 +64,12 @@ func (p *program) survey(f *funcInfo) (readsStack bool) {
 			case ir.ShadowStack:
 				readsStack = true
 			case ir.Call:
+				p.layout.calls++
 				if !abandonsFrames(v) {
 					addCaller(&p.funcs[v.Aux.(*ir.Func)].callers, f)
 				}
 			case ir.CallIndirect:
+				p.layout.calls++
 				p.module.HasTable = true
 				addCaller(&p.group(*v.Aux.(*ir.Signature)).callers, f)
 			case ir.FuncIndex:

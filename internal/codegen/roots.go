@@ -78,18 +78,20 @@ func planRoots(f *function) rootPlan {
 	if !f.info.mayCollect {
 		return rootPlan{}
 	}
-	p := &planner{function: f, safepoints: make([][]safepoint, len(f.blocks))}
+	p := &planner{function: f, safepoints: zeroed(&f.spare.points, len(f.blocks))}
 	p.numberRoots()
 	p.live = f.liveness(func(b *ir.Block, out set) set { return p.walkBack(b, out, false) })
 	for _, b := range f.loops.Order {
-		p.walkBack(b, p.live[b.ID].out, true)
+		if slices.ContainsFunc(b.Values, p.isSafepoint) {
+			p.walkBack(b, p.live[b.ID].out, true)
+		}
 	}
 	if p.crossing.isEmpty() {
 		return rootPlan{}
 	}
 	p.atSafepoint, p.beforeLoop, p.beforeFork = map[*ir.Value]save{}, map[*ir.Block]save{}, map[*ir.Block]save{}
 	p.surveyLoops()
-	frames := make([]frame, len(f.blocks))
+	frames := zeroed(&f.spare.frames, len(f.blocks))
 	for _, b := range f.loops.Order {
 		frames[b.ID] = p.planBlock(b, p.merge(b, frames))
 	}
@@ -97,7 +99,7 @@ func planRoots(f *function) rootPlan {
 }
 
 func (p *planner) numberRoots() {
-	p.rootOf = make([]int32, p.info.ValueCount())
+	p.rootOf, p.roots = zeroed(&p.spare.numbers, p.info.ValueCount()), p.spare.roots[:0]
 	clock := 0
 	for _, b := range p.loops.Order {
 		for _, v := range b.Values {
@@ -118,6 +120,7 @@ func (p *planner) numberRoots() {
 			}
 		})
 	}
+	p.spare.roots = p.roots
 }
 
 func (p *planner) findRoot(v *ir.Value) int32 {
@@ -143,16 +146,17 @@ func (p *planner) usesAtEnd(b *ir.Block, use func(*ir.Value)) {
 }
 
 // walkBack returns the roots that are live into b, and records its safepoints if asked to.
-func (p *planner) walkBack(b *ir.Block, live set, record bool) set {
+func (p *planner) walkBack(b *ir.Block, out set, record bool) set {
+	live := out.edit()
 	use := func(v *ir.Value) {
 		if r := p.rootOf[v.ID]; r != noRoot {
-			live = live.with(int(r))
+			live.put(int(r), true)
 		}
 	}
 	p.usesAtEnd(b, use)
 	for _, v := range slices.Backward(b.Values) {
 		if r := p.rootOf[v.ID]; r != noRoot && p.roots[r].value == v {
-			live = live.without(int(r))
+			live.put(int(r), false)
 		}
 		if v.Op == ir.Phi {
 			continue
@@ -163,14 +167,14 @@ func (p *planner) walkBack(b *ir.Block, live set, record bool) set {
 					use(arg)
 				}
 			}
-			p.safepoints[b.ID] = append(p.safepoints[b.ID], safepoint{v, live})
-			p.crossing = p.crossing.union(live)
+			p.safepoints[b.ID] = append(p.safepoints[b.ID], safepoint{v, live.done()})
+			p.crossing = p.crossing.union(live.done())
 		}
 		for _, arg := range v.Args {
 			use(arg)
 		}
 	}
-	return live
+	return live.done()
 }
 
 func (p *planner) surveyLoops() {

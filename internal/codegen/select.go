@@ -38,8 +38,9 @@ type selector struct {
 }
 
 func selectInstructions(f *function, plan rootPlan) selection {
-	s := &selector{function: f, plan: plan, sources: make([]wasm.Instr, f.info.ValueCount())}
-	f.selected, f.statements = f.selected[:0], f.statements[:0]
+	s := &selector{function: f, plan: plan, sources: zeroed(&f.spare.sources, f.info.ValueCount())}
+	f.selected = slices.Grow(f.selected[:0], 3*len(s.sources))
+	f.statements = slices.Grow(f.statements[:0], len(s.sources)+len(f.blocks))
 	starts := make(selection, 0, len(f.loops.Order)+1)
 	for _, b := range f.loops.Order {
 		starts = append(starts, len(f.statements))

@@ -156,3 +156,37 @@ func (s set) child(c int) set {
 	}
 	return s.children[c]
 }
+
+// A draft is a set being edited. It keeps one word aside, so that a run of changes to numbers that
+// are close together copies a path of the trie only once.
+type draft struct {
+	rest  set
+	index int // of word, which replaces that of rest
+	word  uint64
+}
+
+func (s set) edit() draft { return draft{rest: s, word: s.bits} }
+
+func (d *draft) done() set {
+	if d.rest.word(d.index) != d.word {
+		d.rest = d.rest.withWord(d.index, d.word)
+	}
+	return d.rest
+}
+
+// put makes n a member or not, and reports whether it was one.
+func (d *draft) put(n int, member bool) (was bool) {
+	index, bit := n/wordBits, uint64(1)<<(n%wordBits)
+	if index != d.index {
+		word := d.rest.word(index)
+		if (word&bit != 0) == member {
+			return member
+		}
+		d.done()
+		d.index, d.word = index, word
+	}
+	if was = d.word&bit != 0; was != member {
+		d.word ^= bit
+	}
+	return was
+}

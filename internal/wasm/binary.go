@@ -1,6 +1,9 @@
 package wasm
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 const (
 	customSection   = 0
@@ -108,7 +111,15 @@ func section[T any](e *encoder, id byte, items []T, encode func(*encoder, T)) {
 func vector[T any](e *encoder, items []T, encode func(*encoder, T)) {
 	e.count(len(items))
 	for _, item := range items {
+		e.reserve()
 		encode(e, item)
+	}
+}
+
+// reserve doubles a buffer that is nearly full, where append would copy a large one many times.
+func (e *encoder) reserve() {
+	if free := cap(e.bytes) - len(e.bytes); free < len(e.bytes)/16 {
+		e.bytes = slices.Grow(e.bytes, len(e.bytes))
 	}
 }
 
