@@ -81,7 +81,9 @@ func measureAll() (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
 	b.command = filepath.Join(b.scratch, "quartz.exe")
-	if _, err := timeCommand(exec.Command("go", "build", "-o", b.command, "./cmd/quartz")); err != nil {
+	build := exec.Command("go", "build", "-o", b.command, "./cmd/quartz")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if _, err := timeCommand(build); err != nil {
 		return err
 	}
 	for _, s := range sections {
