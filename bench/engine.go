@@ -96,6 +96,7 @@ func runChild() error {
 	}
 	outcome.Compile = time.Since(start)
 	debug.FreeOSMemory()
+	resident.ResetPeak()
 	start = time.Now()
 	if outcome.Status, err = module.Run(ctx, host.Process{Args: request.Args, Dir: request.Dir, Stdout: stdout, Stderr: stderr}); err != nil {
 		return err

@@ -31,7 +31,7 @@ func runSection(b *bench) error {
 			}
 		}
 		run.table(b).print("Run time on "+engine, fmt.Sprintf("Milliseconds, the median of %d runs, without compiling the module. %s", b.runs, ratioNote))
-		memory.table(b).print("Peak resident memory on "+engine, "MiB of the whole process, engine included.")
+		memory.table(b).print("Peak resident memory on "+engine, "MiB of the whole process, engine included. On Node that covers compiling the module too.")
 		compile.table(b).print("Module compile time on "+engine, "Milliseconds that the engine takes, with no cache.")
 		if engine == wazero {
 			b.judgeRuns(run, memory)

@@ -32,7 +32,7 @@ func Main(args []string) int {
 	root.SetArgs(args)
 	isUsage := true
 	root.PersistentPreRun = func(*cobra.Command, []string) { isUsage = false }
-	command, err := root.ExecuteC()
+	command, err := execute(root)
 	if err == nil {
 		return 0
 	}
@@ -40,11 +40,16 @@ func Main(args []string) int {
 		return int(status)
 	}
 	printError(err)
-	if isUsage {
+	if isUsage && command != nil {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return int(exitUsage)
 	}
 	return int(exitFailure)
+}
+
+func execute(root *cobra.Command) (command *cobra.Command, err error) {
+	defer compiler.CatchFault(&err)
+	return root.ExecuteC()
 }
 
 func newRoot() *cobra.Command {

@@ -57,7 +57,8 @@ func (f *Fault) Error() string {
 	return fmt.Sprintf("internal compiler error: %v (this is a bug in Quartz, not in your program)", f.Cause)
 }
 
-func catchFault(err *error) {
+// CatchFault turns a panic into a *Fault. It must be deferred.
+func CatchFault(err *error) {
 	if cause := recover(); cause != nil {
 		*err = &Fault{cause, debug.Stack()}
 	}
@@ -66,14 +67,14 @@ func catchFault(err *error) {
 // Check loads and checks a program. Its error is always a *Fault; the program's own problems are
 // its Diagnostics.
 func Check(config load.Config) (checked *types.Program, err error) {
-	defer catchFault(&err)
+	defer CatchFault(&err)
 	return types.Check(load.Load(config)), nil
 }
 
 // Compile builds a program. The same input always gives the same output. Its error is always a
 // *Fault; the program's own problems are the result's Diagnostics.
 func Compile(options Options) (result *Result, err error) {
-	defer catchFault(&err)
+	defer CatchFault(&err)
 	checked := types.Check(load.Load(options.Config))
 	if source.HasErrors(checked.Diagnostics) {
 		return &Result{Diagnostics: checked.Diagnostics}, nil
