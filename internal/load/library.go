@@ -44,7 +44,11 @@ var standardLibrary = sync.OnceValue(func() map[string]*libraryFile {
 })
 
 // StdModules returns the sorted import paths of the library's modules, such as "std::math".
-func StdModules() []string { return slices.Sorted(maps.Keys(standardLibrary())) }
+// It leaves out their private parts, such as "std::math::wide".
+func StdModules() []string {
+	isPart := func(module string) bool { return strings.Count(module, "::") > 1 }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(standardLibrary())), isPart)
+}
 
 func listLibrary(folder string, origin Origin) (files []*libraryFile) {
 	must(fs.WalkDir(lib.Files, folder, func(name string, _ fs.DirEntry, err error) error {
