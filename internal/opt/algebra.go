@@ -38,6 +38,11 @@ func isExtension(v *ir.Value) bool {
 	return (v.Op == ir.ConvertS || v.Op == ir.ConvertU) && v.Type == ir.I64 && v.Args[0].Type == ir.I32
 }
 
+// isSignedI32 reports whether the I64 v is an I32 with its sign extended, which keeps both its orders.
+func isSignedI32(v *ir.Value) bool {
+	return v.Op == ir.ConvertS && isExtension(v) || v.Op == ir.Const && v.Int == int64(int32(v.Int))
+}
+
 func (s *simplifier) rewriteUnary(v, x *ir.Value) *ir.Value {
 	if (v.Op == ir.Neg || v.Op == ir.Bitcast) && x.Op == v.Op || v.Op == ir.ConvertS && v.Type == ir.I32 && isExtension(x) {
 		return x.Args[0]
@@ -186,6 +191,8 @@ func (s *simplifier) rewriteComparison(v, x, y *ir.Value) *ir.Value {
 		return s.boolean(op == ir.LeU)
 	case op == ir.LtU && isNumber(x, 0):
 		return s.emit(ir.Ne, ir.I32, y, x)
+	case x.Type == ir.I64 && (x.Op == ir.ConvertS || y.Op == ir.ConvertS) && isSignedI32(x) && isSignedI32(y):
+		return s.emit(op, ir.I32, s.emit(ir.ConvertS, ir.I32, x), s.emit(ir.ConvertS, ir.I32, y))
 	case op != ir.Eq && op != ir.Ne:
 		return nil
 	case x.Op == ir.FuncIndex && y.Op == ir.FuncIndex, x.Op == ir.Alloc && y.Op == ir.Alloc:

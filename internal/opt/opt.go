@@ -38,6 +38,7 @@ func pipeline(options Options) []stage {
 	var (
 		promote    = pass{"promote variables", promoteVariables, simplifying}
 		refresh    = pass{"refresh", isStale, simplifying}
+		useEffects = pass{"use effects", hasOldCalls, simplifying}
 		inline     = pass{"inline", inlineCalls, simplifying}
 		thread     = pass{"thread jumps", threadJumps, simplifying}
 		escape     = pass{"replace objects", replaceObjects, simplifying}
@@ -57,12 +58,14 @@ func pipeline(options Options) []stage {
 	if options.Disabled {
 		return []stage{prune, everywhere(promote), runtimeFirst(expand), everywhere(finish), prune}
 	}
-	inlining := bottomUp(refresh, repeated(inline, thread, escape))
+	inlining := repeated(inline, thread, escape)
 	return []stage{
 		prune, foldGlobals, everywhere(promote),
-		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated, inlining,
+		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
+		bottomUp(refresh, inlining, useEffects),
 		prune, specialise, prune, devirtualise,
-		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated, inlining,
+		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
+		bottomUp(refresh, inlining),
 		prune, findRepeated,
 		runtimeFirst(tailCalls, selfInline, hoist, ranges, version, switches, selects, rotate, divide, barriers, expand),
 		everywhere(finish), prune,
@@ -78,6 +81,9 @@ func repeated(passes ...pass) pass {
 		return false
 	}, nothing}
 }
+
+// hasOldCalls reports whether the function was last simplified before the effects of its calls were known.
+func hasOldCalls(e *editor) bool { return !e.changed && len(e.program.facts[e.ID].callees) > 0 }
 
 func isStale(e *editor) bool { return e.program.facts[e.ID].stale }
 

@@ -1,0 +1,174 @@
+package opt_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"quartz/internal/ir"
+	"quartz/internal/load"
+	"quartz/internal/lower"
+	"quartz/internal/opt"
+	"quartz/internal/types"
+)
+
+// runtime is what every text case may use. Its function f is exported, so its signature stays.
+const runtime = `
+export f f
+runtime Allocate allocate
+runtime Remember remember
+runtime FailIndex failIndex
+runtime FailCheck failCheck
+global limit i32 #7
+func allocate i32,i32,i32>ref import:env:allocate
+func remember i32> import:wasi_snapshot_preview1:remember
+func failIndex i32,i32,i32> noreturn import:env:failIndex
+func failCheck i32,i32> noreturn import:env:failCheck
+func unknown > import:env:unknown
+func use i32> import:wasi_snapshot_preview1:use
+`
+
+// counts says how often each regular expression must match the optimised function f.
+type counts map[string]int
+
+func expect(t *testing.T, program string, want counts) {
+	t.Helper()
+	_, body, found := strings.Cut(program, "\nfunc f ")
+	if !found {
+		t.Fatalf("f is gone from\n%s", program)
+	}
+	body, _, _ = strings.Cut(body, "\nfunc ")
+	for pattern, n := range want {
+		if got := len(regexp.MustCompile(pattern).FindAllString(body, -1)); got != n {
+			t.Errorf("%d matches of %q, want %d, in func f %s", got, pattern, n, body)
+		}
+	}
+}
+
+// optimise reads the text form, with semicolons for line ends.
+func optimise(t *testing.T, text string, disabled bool) string {
+	t.Helper()
+	p, err := ir.Parse(runtime + strings.ReplaceAll(text, ";", "\n"))
+	if err == nil {
+		err = p.Verify()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	opt.Optimize(p, opt.Options{Disabled: disabled, Verify: true})
+	return p.String()
+}
+
+// inLoop wraps body in a loop of unknown length. It may use p, a Ref, and n, an I32, and defines x.
+func inLoop(body string) string {
+	return fmt.Sprintf(`func f ref,i32>; entry:; p = Param ref #0; n = Param i32 #1; Jump head
+		head:; i = Phi i32 entry:0 body:next; more = Ne i32 i n; Branch more body done
+		body:; %s; Call x func:use; next = Add i32 i 1; Jump head
+		done:; Return`, body)
+}
+
+// inEntry matches what is computed before any loop.
+func inEntry(op string) string { return `b0:(\n  .*)*\n  .*` + op }
+
+func TestPasses(t *testing.T) {
+	for name, c := range map[string]struct {
+		text string
+		want counts
+	}{
+		"constants and constant globals fold": {
+			`func f >i32; b:; g = GlobalGet i32 global:limit; x = Mul i32 g 6; y = ShrU i32 -1 28; z = Add i32 x y; Return z`,
+			counts{`Const i32 #57\n  Return`: 1}},
+		"what would trap or saturate is left to the engine": {
+			`func f >i32,i32; b:; x = DivS i32 1 0; y = ConvertS i32 0x7ff0000000000000:f64; Return x y`,
+			counts{"Div": 1, "ConvertS": 1}},
+		"a float comparison is not negated": {
+			`func f f64,f64>i32; b:; x = Param f64 #0; y = Param f64 #1; less = LtS i32 x y; not = Eq i32 less 0; Return not`,
+			counts{"LtS": 1, "LeS": 0}},
+		"constant data is read": {
+			`func f >i32; b:; p = DataAddr ref data:"abc"; q = Derive i32 p 1; x = Load i32 q #1 bits8; Return x`,
+			counts{"#99": 1, "Load": 0}},
+		"a store is forwarded past another class": {
+			`func f ref,ref>i32; b:; p = Param ref #0; q = Param ref #1; Store p 5 class:3; Store q 6 class:4; x = Load i32 p class:3; Return x`,
+			counts{"Load": 0}},
+		"but not past its own": {
+			`func f ref,ref>i32; b:; p = Param ref #0; q = Param ref #1; Store p 5 class:3; Store q 6 class:3; x = Load i32 p class:3; Return x`,
+			counts{"Load": 1}},
+		"a load survives only the calls that leave its class alone": {
+			`func f ref>i32,i32,i32; b:; p = Param ref; x = Load i32 p class:3; Call 1 func:use; y = Load i32 p class:3
+			Call func:unknown; z = Load i32 p class:3; Return x y z`,
+			counts{"Load": 2}},
+		"a field load leaves its loop":   {inLoop("x = Load i32 p class:3"), counts{inEntry("Load"): 1}},
+		"an element load stays":          {inLoop("x = Load i32 p class:1"), counts{inEntry("Load"): 0}},
+		"a load after a Narrow stays":    {inLoop("q = Narrow ref p; x = Load i32 q class:3"), counts{inEntry("Load"): 0, "Narrow": 0}},
+		"a division stays":               {inLoop("x = DivU i32 9 n"), counts{inEntry("DivU"): 0}},
+		"an address stays after a pause": {inLoop("Call func:unknown; x = Address i32 p"), counts{inEntry("Address"): 0}},
+		"an address is taken again after a pause": {
+			`func f ref>; b:; p = Param ref; x = Address i32 p; Call x func:use; Call func:unknown; y = Address i32 p; Call y func:use; Return`,
+			counts{"Address": 2}},
+		"only the newest object needs no barrier": {
+			`func f ref>ref; b:; p = Param ref; old = Alloc ref shape:8:1; Store old p class:3; Barrier old p
+			new = Alloc ref shape:8:1; Store new old class:3; Barrier new old; Store old new class:3; Barrier old new; Return new`,
+			counts{"func:remember": 1, "func:allocate": 2}},
+		"a flag is threaded away": {
+			`func f i32>; b:; n = Param i32; Branch n yes no; yes:; Call 1 func:use; Jump join; no:; Call 2 func:use; Jump join
+			join:; flag = Phi i32 yes:1 no:0; Branch flag more done; more:; Call 3 func:use; Jump done; done:; Return`,
+			counts{"Branch": 1, "Phi": 0}},
+		"constant and unused parameters and results go": {
+			`func f i32>; b:; n = Param i32; Call n 4 n func:g; Return
+			func g i32,i32,i32>i32 noinline; b:; x = Param i32 #0; y = Param i32 #1; z = Param i32 #2; s = Add i32 x y; Call s func:use; Return z`,
+			counts{`Call v\d+ func:g`: 1}},
+	} {
+		t.Run(name, func(t *testing.T) { expect(t, optimise(t, c.text, false), c.want) })
+	}
+}
+
+func TestDisabledOnlyExpands(t *testing.T) {
+	const text = `func f i32>i32; b:; n = Param i32; p = Alloc ref shape:8:0; KeepAlive p; Branch n set done
+		set:; x = Add i32 1 2; SetVar x #0; Jump done; dead:; Jump done; done:; y = GetVar i32 #0; Return y`
+	expect(t, optimise(t, text, true), counts{"Var": 0, "Phi": 1, "= Add": 1, "func:allocate": 1, `b\d+:\n`: 3})
+}
+
+// These cases are functions f(n, v) of Quartz, for what takes the library or many passes together.
+func TestIdioms(t *testing.T) {
+	const (
+		hotCheck   = `b\d+:(\n  .*)*\n  CheckIndex`
+		allocation = "PoolAddr"
+	)
+	for name, c := range map[string]struct {
+		body string
+		want counts
+	}{
+		"a rising index needs no check":  {"for i in 0..v.length { n += v.(i); }", counts{"CheckIndex": 0}},
+		"a falling index needs no check": {"let i = v.length - 1; while i >= 0 { n += v.(i); i -= 1; }", counts{"CheckIndex": 0}},
+		"a tested index needs no check":  {"if n >= 0 && n < v.length { n = v.(n); }", counts{"CheckIndex": 0}},
+		"one past the end keeps it":      {"if n >= 0 && n <= v.length { n = v.(n); }", counts{"CheckIndex": 1}},
+		"an affine index is guarded":     {"let k = n; for i in 0..k { n += v.(2 * i + k); }", counts{hotCheck: 0, "CheckIndex": 1}},
+		"a local struct is not made":     {"let p = pair { x: n, y: 1 }; while p.x > 9 { p.x /= 3; p.y += 1; } n = p.y;", counts{allocation: 0, "Div": 0}},
+		"a local closure is not made":    {"let k = n; n = twice(fun(x: i32): i32 { return x * k; }, n);", counts{allocation: 0, "Call": 0}},
+		"a small choice has no branch":   {"if n < v.length { n += 1; }", counts{"Select": 1, "Branch": 0}},
+		"a tail call is a jump":          {"if n > 9 { return f(n - v.(0), v); }", counts{"func:f": 0}},
+		"a runaway recursion overflows":  {"if n > -9 { return 1 + f(n + 1, v); }", counts{"func:f": 1}},
+		"many cases make a table": {
+			"if n == 1 { v.(0) = 1; } else if n == 2 || n == 3 { v.(1) = 1; } else if n == 5 { n = 0; } else if n == 8 { v.(2) = 1; }",
+			counts{"Switch": 1, "Branch": 0}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := fmt.Sprintf(`struct pair { x: i32, y: i32 }
+				fun twice(g: fun[(i32), i32], x: i32): i32 { return g(g(x)); }
+				fun f(start: i32, v: vec[i32]): i32 { let n = start; %s return n; }
+				fun main() { f(0, make[vec[i32]]()); }`, c.body)
+			checked := types.Check(load.Load(load.Config{FS: fstest.MapFS{"f.qz": {Data: []byte(text)}}, Entry: "f.qz"}))
+			if len(checked.Diagnostics) > 0 {
+				t.Fatal(checked.Diagnostics[0].Message)
+			}
+			lowered, _ := lower.Program(checked, lower.Options{})
+			p := lowered.IR
+			p.Exports = []ir.Export{{Name: "f", Func: p.Funcs[slices.IndexFunc(p.Funcs, func(f *ir.Func) bool { return f.Name == "f" })]}}
+			opt.Optimize(p, opt.Options{Verify: true})
+			expect(t, p.String(), c.want)
+		})
+	}
+}
