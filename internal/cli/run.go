@@ -20,6 +20,7 @@ import (
 func newRunCommand() *cobra.Command {
 	var build buildFlags
 	var grants []string
+	var lab labFlags
 	command := &cobra.Command{
 		Use:   "run [flags] FILE [args...]",
 		Short: "Compile and run a program, or run any WASI module",
@@ -32,11 +33,11 @@ program. It may use the files in the working directory and in each --dir, and no
 		DisableFlagsInUseLine: true,
 		RunE: func(command *cobra.Command, args []string) error {
 			postponeCollector()
-			module, err := loadModule(command, &build, args[0])
+			module, err := loadModule(command, &build, &lab, args[0])
 			if err != nil {
 				return err
 			}
-			return runModule(command.Context(), module, newProcess(args, grants))
+			return runModule(command.Context(), module, newProcess(args, grants), &lab)
 		},
 	}
 	flags := command.Flags()
@@ -44,6 +45,7 @@ program. It may use the files in the working directory and in each --dir, and no
 	build.addCodeFlags(flags)
 	build.addEntryPoint(flags)
 	addDir(flags, &grants)
+	lab.add(flags)
 	return command
 }
 
@@ -70,20 +72,24 @@ func cacheDir() string {
 	return chosen
 }
 
-func loadModule(command *cobra.Command, build *buildFlags, name string) (*host.Module, error) {
+func loadModule(command *cobra.Command, build *buildFlags, lab *labFlags, name string) (*host.Module, error) {
 	if filepath.Ext(name) == ".wasm" {
 		return loadBinary(command, name)
 	}
-	build.options.Debug = true
+	build.options.Debug, build.options.Lab = true, lab.options()
 	result, err := build.compile(name)
 	if err != nil {
 		return nil, err
 	}
-	return host.Compile(command.Context(), result.Output, host.Options{CacheDir: cacheDir(), Frames: result.Frames})
+	extension, err := lab.attach(command.Flags().Args(), result)
+	if err != nil {
+		return nil, err
+	}
+	return host.Compile(command.Context(), result.Output, host.Options{CacheDir: cacheDir(), Frames: result.Frames, Extension: extension})
 }
 
 func loadBinary(command *cobra.Command, name string) (module *host.Module, err error) {
-	for _, flag := range []string{"define", "entrypoint", "gc-stress", "max-heap", "optimize"} {
+	for _, flag := range []string{"define", "entrypoint", "gc-stress", "gc-trace", "max-heap", "optimize"} {
 		if command.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s applies when a program is compiled, and %s already is", flag, name)
 		}
@@ -100,7 +106,7 @@ func loadBinary(command *cobra.Command, name string) (module *host.Module, err e
 
 // runModule runs the program as this process: its exit status, or the signal that stopped it,
 // becomes ours.
-func runModule(ctx context.Context, module *host.Module, process host.Process) error {
+func runModule(ctx context.Context, module *host.Module, process host.Process, lab *labFlags) error {
 	settleCollector()
 	signals, interrupt := make(chan os.Signal, 1), make(chan struct{})
 	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
@@ -115,7 +121,7 @@ func runModule(ctx context.Context, module *host.Module, process host.Process) e
 		close(interrupt)
 	}()
 	process.Interrupt = interrupt
-	status, err := module.Run(ctx, process)
+	status, err := lab.run(ctx, module, process)
 	switch {
 	case errors.Is(err, host.ErrInterrupted):
 		return dieOf(received)

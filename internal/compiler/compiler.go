@@ -31,6 +31,7 @@ type Options struct {
 	EntryPoint  string // the function to start from; "main" if empty
 	GCStress    bool   // collect at every allocation, and verify the heap
 	MaxHeap     Size   // 0 leaves only WebAssembly's limit
+	Lab         lower.Lab
 	Unoptimised bool
 	Verify      bool // check the IR after every pass
 	Debug       bool // name the functions, and keep what Result.Frames needs
@@ -83,6 +84,7 @@ func Compile(options Options) (result *Result, err error) {
 		Entry:    options.EntryPoint,
 		Tests:    options.Test,
 		GCStress: options.GCStress,
+		Lab:      options.Lab,
 		MaxHeap:  uint64(options.MaxHeap),
 	})
 	result = &Result{Diagnostics: append(checked.Diagnostics, refusals...), files: checked.Loaded.Files}

@@ -26,6 +26,8 @@ type Options struct {
 	// Frames, if set, turns on call traces after a panic. It describes the call at an offset in
 	// the code section: one line for each function that was inlined there, innermost first.
 	Frames func(offset uint32) []string
+	// Extension, if set, offers the program more host functions than WASI's.
+	Extension *Extension
 }
 
 // A Module is machine code that can run any number of times, also at once.
@@ -40,7 +42,7 @@ func Compile(ctx context.Context, binary []byte, options Options) (*Module, erro
 		ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
 	}
 	if options.Frames != nil {
-		ctx, binary = withCallTraces(ctx, binary, options.Frames)
+		ctx, binary = withCallTraces(ctx, binary, options.Frames, options.Extension)
 	}
 	var m *Module
 	var err error
@@ -52,7 +54,7 @@ func Compile(ctx context.Context, binary []byte, options Options) (*Module, erro
 			return nil, fmt.Errorf("not a valid WebAssembly module: %w", err)
 		}
 	}
-	if err := m.linkWASI(ctx); err != nil {
+	if err := errors.Join(m.linkWASI(ctx, options.Extension), options.Extension.link(ctx, m)); err != nil {
 		return nil, errors.Join(err, m.Close(ctx))
 	}
 	return m, nil

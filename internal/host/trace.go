@@ -22,7 +22,7 @@ const emptyDebugInfo = "\x00\x17\x0b.debug_info" + "\x07\x00\x00\x00\x04\x00\x00
 
 // withCallTraces arranges for a trace to follow each panic. Only the entry to panicFunction is
 // watched, so the rest of the program runs at full speed.
-func withCallTraces(ctx context.Context, binary []byte, frames func(uint32) []string) (context.Context, []byte) {
+func withCallTraces(ctx context.Context, binary []byte, frames func(uint32) []string, extension *Extension) (context.Context, []byte) {
 	listen := func(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, stack experimental.StackIterator) {
 		offsets := callOffsets(stack)
 		var lines []string
@@ -33,7 +33,7 @@ func withCallTraces(ctx context.Context, binary []byte, frames func(uint32) []st
 	}
 	factory := func(function api.FunctionDefinition) experimental.FunctionListener {
 		if function.Name() != panicFunction {
-			return nil
+			return extension.listener(function.Name())
 		}
 		return experimental.FunctionListenerFunc(listen)
 	}

@@ -58,7 +58,7 @@ func replacement(name string) systemCall {
 }
 
 // linkWASI provides the functions that the module imports.
-func (m *Module) linkWASI(ctx context.Context) error {
+func (m *Module) linkWASI(ctx context.Context, extension *Extension) error {
 	stock, err := stockWASI()
 	if err != nil {
 		return err
@@ -67,6 +67,9 @@ func (m *Module) linkWASI(ctx context.Context) error {
 	builder := m.runtime.NewHostModuleBuilder(wasi.ModuleName)
 	for _, imported := range m.compiled.ImportedFunctions() {
 		module, name, _ := imported.Import()
+		if extension.offers(module, name) {
+			continue
+		}
 		definition := definitions[name]
 		if module != wasi.ModuleName || definition == nil {
 			return fmt.Errorf("the program needs the host function %s.%s, and only WASI preview 1 is offered", module, name)

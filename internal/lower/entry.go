@@ -56,6 +56,9 @@ func (p *program) exportProgram(name string, body func(f *function)) {
 		f.emitAux(ir.Call, ir.Void, p.initialise)
 		body(f)
 		f.callLibrary("flush_output", nil)
+		if p.options.Lab.Pauses {
+			f.callLibrary("report_exit", nil)
+		}
 	})
 }
 

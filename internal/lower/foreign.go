@@ -14,6 +14,9 @@ func importOf(fn *types.Func) *ir.Import {
 	if name, ok := strings.CutPrefix(fn.Name, "wasi_"); ok && fn.File.Origin != load.User {
 		return &ir.Import{Module: ir.WASI, Name: name}
 	}
+	if name, ok := strings.CutPrefix(fn.Name, "lab_"); ok && fn.File.Origin != load.User {
+		return &ir.Import{Module: LabModule, Name: name}
+	}
 	return &ir.Import{Module: cmp.Or(fn.Namespace, "env"), Name: fn.Name}
 }
 

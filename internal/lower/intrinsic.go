@@ -81,6 +81,14 @@ func (f *function) plainIntrinsic(name string, args value) value {
 		return value{f.i32(ir.PoolSize)}
 	case "gc_stress":
 		return value{f.boolean(f.options.GCStress)}
+	case "gc_counted":
+		return value{f.boolean(f.options.Lab.Pauses || f.importsCounters())}
+	case "gc_observed":
+		return value{f.boolean(f.options.Lab.Pauses)}
+	case "gc_sampled":
+		return value{f.boolean(f.options.Lab.Samples)}
+	case "gc_growth":
+		return value{f.boolean(f.options.Lab.Growth)}
 	case "max_heap":
 		limit := f.options.MaxHeap
 		if limit == 0 || limit > math.MaxUint32 {

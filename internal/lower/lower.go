@@ -17,6 +17,7 @@ type Options struct {
 	Tests    bool   // run the user's @[test] functions instead
 	GCStress bool   // collect at every allocation, and verify the heap
 	MaxHeap  uint64 // in bytes; 0 leaves only WebAssembly's limit
+	Lab      Lab
 }
 
 // A Result is a lowered program.
