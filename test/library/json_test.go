@@ -82,7 +82,7 @@ func checkJSON(t *testing.T, program driver, documents ...[]byte) {
 func TestJSONAgreesWithGo(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(5, 6))
-	const damage = "[]{},:\"\\u0-+.eE9d \r\n\x00\xc3\xff"
+	const damage = "[]{},:\"\\u0-+.eE9d \r\n\v\f\x00\xc3\xff"
 	var documents [][]byte
 	for range 1500 {
 		document, err := json.MarshalIndent(randomJSON(random, 4), "", []string{"", "\t", "\r "}[random.IntN(3)])
@@ -99,6 +99,7 @@ func TestJSONAgreesWithGo(t *testing.T) {
 func FuzzJSON(f *testing.F) {
 	f.Add([]byte(`{"a": [1, -2.5e+3, true, null], "a": {"\ud83d\ude00é\n": ""}}`))
 	f.Add([]byte("\ufeff[-0, 1e400, 9223372036854775808]"))
+	f.Add([]byte("\"\"\v"))
 	program := newDriver(f, qztest.Optimised, "json.qz")
 	f.Fuzz(func(t *testing.T, document []byte) { checkJSON(t, program, document) })
 }
