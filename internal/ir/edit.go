@@ -11,8 +11,23 @@ func (b *Block) Phis() []*Value {
 	return b.Values[:n]
 }
 
-// PredIndex returns the position of pred in b.Preds, which is also that of its phi arguments.
-func (b *Block) PredIndex(pred *Block) int { return slices.Index(b.Preds, pred) }
+// PredIndex returns a position of pred in b.Preds, which is also that of its phi arguments, or -1. It
+// searches outwards from its last answer, since passes visit a huge merge's edges nearly in order.
+func (b *Block) PredIndex(pred *Block) int {
+	n := len(b.Preds)
+	start := min(b.lastFound, n)
+	for up, down := start, start-1; up < n || down >= 0; up, down = up+1, down-1 {
+		if up < n && b.Preds[up] == pred {
+			b.lastFound = up
+			return up
+		}
+		if down >= 0 && b.Preds[down] == pred {
+			b.lastFound = down
+			return down
+		}
+	}
+	return -1
+}
 
 // Insert adds values before b.Values[at].
 func (b *Block) Insert(at int, values ...*Value) {
@@ -88,16 +103,28 @@ func (f *Func) RemoveUnreachable() {
 	f.Blocks = order
 }
 
-// Renumber makes the IDs of f's blocks and values dense, in their order.
-func (f *Func) Renumber() {
-	f.blockCount, f.valueCount = 0, 0
+// RenumberBlocks makes the IDs of f's blocks dense, in their order.
+func (f *Func) RenumberBlocks() {
+	for i, b := range f.Blocks {
+		b.ID = int32(i)
+	}
+	f.blockCount = int32(len(f.Blocks))
+}
+
+// KeepValues takes the values that are not wanted out of their blocks, and numbers the others in order.
+func (f *Func) KeepValues(wanted func(*Value) bool) {
+	f.valueCount = 0
 	for _, b := range f.Blocks {
-		b.ID = f.blockCount
-		f.blockCount++
+		kept := b.Values[:0]
 		for _, v := range b.Values {
-			v.ID = f.valueCount
-			f.valueCount++
+			if wanted(v) {
+				v.ID, kept = f.valueCount, append(kept, v)
+				f.valueCount++
+			} else {
+				v.Block = nil
+			}
 		}
+		b.Values = kept
 	}
 }
 

@@ -123,6 +123,8 @@ type Block struct {
 	Controls []*Value
 	Succs    []*Block
 	Preds    []*Block
+
+	lastFound int // by PredIndex
 }
 
 // A Value is an operation and its result. Op documents the use of Args, Int and Aux.

@@ -2,7 +2,8 @@ package opt
 
 import "quartz/internal/ir"
 
-// removeDeadValues forwards copies and drops every value that no effect or exit depends on.
+// removeDeadValues forwards copies and drops every value that no effect or exit depends on. The
+// rest are numbered in order.
 func (e *editor) removeDeadValues() {
 	for _, b := range e.Blocks {
 		for _, phi := range b.Phis() {
@@ -37,17 +38,7 @@ func (e *editor) removeDeadValues() {
 		}
 	}
 	e.values = work
-	for _, b := range e.Blocks {
-		kept := b.Values[:0]
-		for _, v := range b.Values {
-			if live[v.ID] {
-				kept = append(kept, v)
-			} else {
-				v.Block = nil
-			}
-		}
-		b.Values = kept
-	}
+	e.KeepValues(func(v *ir.Value) bool { return live[v.ID] })
 }
 
 // onlyArgument returns the one value other than itself that phi merges, or nil.

@@ -16,10 +16,7 @@ type editor struct {
 	program *program
 	changed bool // since open
 
-	// Caches, which tidy and the passes that change edges drop.
-	dom  *ir.DomTree
-	nest *ir.LoopNest
-	cold []bool
+	analyses
 
 	numbers map[numberKey]*ir.Value
 	symbols map[symbolKey]*ir.Value
@@ -28,6 +25,13 @@ type editor struct {
 	simplifier simplifier
 	marks      []bool
 	values     []*ir.Value
+}
+
+// analyses are caches, which tidy and the passes that change edges drop.
+type analyses struct {
+	dom  *ir.DomTree
+	nest *ir.LoopNest
+	cold []bool
 }
 
 type numberKey struct{ typ, bits int64 }
@@ -62,7 +66,7 @@ func zeroed[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-func (e *editor) edgesChanged() { e.dom, e.nest, e.cold = nil, nil, nil }
+func (e *editor) edgesChanged() { e.analyses = analyses{} }
 
 func (e *editor) dominators() *ir.DomTree {
 	if e.dom == nil {

@@ -72,8 +72,10 @@ func findRepeated(p *program) {
 	inLoops := make([][]*ir.Func, len(p.Funcs))
 	p.inParallel(p.Funcs, func(e *editor, i int) {
 		if f := p.Funcs[i]; slices.ContainsFunc(f.Blocks, isHeader) {
-			e.open(f)
-			inLoops[i] = e.calleesInLoops()
+			e.edit(f, pass{"find loops", func(e *editor) bool {
+				inLoops[i] = e.calleesInLoops()
+				return false
+			}, nothing})
 		}
 	})
 	for _, f := range p.Funcs {

@@ -19,7 +19,7 @@ func finishFunc(e *editor) bool {
 	if entry := e.Blocks[0]; len(entry.Succs[0].Preds) == 1 {
 		absorbSuccessor(entry)
 		e.RemoveUnreachable()
-		e.Renumber()
+		e.RenumberBlocks()
 	}
 	return true
 }

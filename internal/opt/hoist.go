@@ -28,7 +28,7 @@ func (e *editor) preheader(nest *ir.LoopNest, loop *ir.Loop) *ir.Block {
 	return b
 }
 
-// addPreheaders gives each loop a preheader. The blocks stay in order, but the function is not tidy.
+// addPreheaders gives each loop a preheader. The function stays tidy, but for some empty blocks.
 func (e *editor) addPreheaders() {
 	nest, before := e.loops(), e.BlockCount()
 	for _, loop := range nest.Loops {
@@ -37,7 +37,7 @@ func (e *editor) addPreheaders() {
 	if e.BlockCount() > before {
 		e.RemoveUnreachable()
 		e.removeDeadValues()
-		e.Renumber()
+		e.RenumberBlocks()
 		e.edgesChanged()
 	}
 }
@@ -48,7 +48,7 @@ func hoistInvariants(e *editor) bool {
 		return false
 	}
 	e.addPreheaders()
-	nest, effects := e.loops(), e.loopEffects()
+	nest, effects, moved := e.loops(), e.loopEffects(), false
 	for _, b := range nest.Order {
 		if nest.Of(b) == nil || e.isCold(b) {
 			continue
@@ -63,11 +63,12 @@ func hoistInvariants(e *editor) bool {
 				kept = append(kept, v)
 			} else {
 				e.dominators().Idom(outermost.Header).Append(v)
+				moved = true
 			}
 		}
 		b.Values = kept
 	}
-	return true
+	return moved
 }
 
 // isSpeculable reports whether v may run where the program would not have run it, and is worth moving.

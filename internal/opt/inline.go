@@ -12,6 +12,7 @@ type outline struct {
 	ready     bool
 	size      int // roughly its instructions
 	hotSize   int // those outside cold paths
+	depth     int // of the longest chain of functions inlined into it
 	hasLoop   bool
 	recursive bool
 	allocates bool // a result is a new object, which may not escape from the caller
@@ -24,6 +25,8 @@ const (
 	closureSize  = 250  // when an argument is a known function
 	onlyCallSize = 400  // when no other call remains
 	hugeSize     = 4000 // a caller this large takes only what makes it no larger
+
+	maxOnlyCallDepth = 6 // each level copies the code again
 )
 
 // cost estimates the instructions that v needs.
@@ -53,7 +56,7 @@ func blockCost(b *ir.Block) int {
 }
 
 func (e *editor) measure() outline {
-	o := outline{ready: true}
+	o := outline{ready: true, depth: e.program.facts[e.ID].outline.depth}
 	for _, b := range e.Blocks {
 		size := blockCost(b)
 		o.size += size
@@ -96,7 +99,9 @@ func inlineCalls(e *editor) bool {
 		for _, v := range b.Values {
 			if v.Op == ir.Call && e.worthInlining(v, &caller) {
 				chosen = append(chosen, v)
-				caller.size += e.program.facts[v.Aux.(*ir.Func).ID].outline.size
+				callee := &e.program.facts[v.Aux.(*ir.Func).ID].outline
+				caller.size += callee.size
+				facts.outline.depth = max(facts.outline.depth, callee.depth+1)
 			}
 		}
 	}
@@ -142,7 +147,7 @@ func (e *editor) worthInlining(call *ir.Value, caller *outline) bool {
 			limit += smallSize / 2
 		}
 	}
-	if onlyCall && !callee.hasLoop {
+	if onlyCall && !callee.hasLoop && callee.depth < maxOnlyCallDepth {
 		limit = max(limit, onlyCallSize)
 	}
 	return callee.hotSize <= limit && callee.size <= 2*limit

@@ -27,6 +27,7 @@ type followUp uint8
 const (
 	nothing followUp = iota
 	tidying
+	refreshing // tidying now, and simplifying at the next refresh
 	simplifying
 )
 
@@ -44,19 +45,19 @@ func pipeline(options Options) []stage {
 		escape     = pass{"replace objects", replaceObjects, simplifying}
 		tailCalls  = pass{"loop tail calls", loopTailCalls, simplifying}
 		selfInline = pass{"inline self", inlineSelf, simplifying}
-		hoist      = pass{"hoist invariants", hoistInvariants, simplifying}
-		ranges     = pass{"use ranges", useRanges, simplifying}
+		hoist      = pass{"hoist invariants", hoistInvariants, refreshing}
+		ranges     = pass{"use ranges", useRanges, refreshing}
 		version    = pass{"version loops", versionLoops, simplifying}
 		switches   = pass{"build switches", buildSwitches, tidying}
-		selects    = pass{"build selects", buildSelects, simplifying}
-		rotate     = pass{"rotate loops", rotateLoops, simplifying}
-		divide     = pass{"divide by constants", divideByConstants, simplifying}
+		selects    = pass{"build selects", buildSelects, refreshing}
+		rotate     = pass{"rotate loops", rotateLoops, refreshing}
+		divide     = pass{"divide by constants", divideByConstants, refreshing}
 		barriers   = pass{"drop barriers", dropBarriers, tidying}
-		expand     = pass{"expand", expandHeapOps, simplifying}
+		expand     = pass{"expand", expandHeapOps, refreshing}
 		finish     = pass{"finish", finishFunc, nothing}
 	)
 	if options.Disabled {
-		return []stage{prune, everywhere(promote), runtimeFirst(expand), everywhere(finish), prune}
+		return []stage{prune, everywhere(promote), runtimeFirst(expand, finish), prune}
 	}
 	inlining := repeated(inline, thread, escape)
 	return []stage{
@@ -65,10 +66,11 @@ func pipeline(options Options) []stage {
 		bottomUp(refresh, inlining, useEffects),
 		prune, specialise, prune, devirtualise,
 		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
-		bottomUp(refresh, inlining),
-		prune, findRepeated,
-		runtimeFirst(tailCalls, selfInline, hoist, ranges, version, switches, selects, rotate, divide, barriers, expand),
-		everywhere(finish), prune,
+		bottomUp(refresh, inline, ifChanged(inlining)),
+		prune,
+		runtimeFirst(tailCalls, selfInline, hoist, ranges, refresh, version, switches, selects, rotate, divide,
+			barriers, expand, refresh, finish),
+		prune,
 	}
 }
 
@@ -76,10 +78,18 @@ func pipeline(options Options) []stage {
 func repeated(passes ...pass) pass {
 	const maxRounds = 4
 	return pass{"repeat", func(e *editor) bool {
-		for round := 0; round < maxRounds && e.run(passes...); round++ {
+		for i, idle := 0, 0; i < maxRounds*len(passes) && idle < len(passes); i++ {
+			if idle++; e.run(passes[i%len(passes)]) {
+				idle = 0
+			}
 		}
 		return false
 	}, nothing}
+}
+
+// ifChanged skips a pass that has seen the function before, unless this stage has changed it.
+func ifChanged(p pass) pass {
+	return pass{p.name, func(e *editor) bool { return e.changed && p.run(e) }, p.then}
 }
 
 // hasOldCalls reports whether the function was last simplified before the effects of its calls were known.
@@ -105,6 +115,9 @@ func (e *editor) run(passes ...pass) (changed bool) {
 		changed = true
 		if pass.then != nothing {
 			e.tidy()
+		}
+		if pass.then == refreshing {
+			e.program.facts[e.ID].stale = true
 		}
 		e.verify(pass.name)
 		if pass.then == simplifying && !e.program.Disabled {

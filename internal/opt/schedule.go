@@ -33,6 +33,7 @@ type funcFacts struct {
 	repeats      bool     // it may run many times
 	effects      effects
 	outline      outline
+	analyses     analyses // kept from one stage to the next
 }
 
 func (f *funcFacts) hasUnknownCallers() bool { return f.addressTaken || f.external }
@@ -97,10 +98,13 @@ func (e *editor) edit(f *ir.Func, passes ...pass) {
 	if f.Import != nil {
 		return
 	}
+	facts := &e.program.facts[f.ID]
 	e.open(f)
+	e.analyses = facts.analyses
 	e.run(passes...)
+	facts.analyses = e.analyses
 	if e.changed {
-		e.program.facts[f.ID].references.collect(f)
+		facts.references.collect(f)
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *simplifier) walk(e *editor) bool {
 
 // flows reports whether control is known to pass from p to b.
 func (s *simplifier) flows(p, b *ir.Block) bool {
-	return s.reached[p.ID] && !(isConditional(p) && p.Controls[0].Op == ir.Const && onlySuccessor(p, p.Controls[0].Int) != b)
+	return s.reached[p.ID] && p.Kind != ir.Unreachable && !(isConditional(p) && p.Controls[0].Op == ir.Const && onlySuccessor(p, p.Controls[0].Int) != b)
 }
 
 func (s *simplifier) visitBlock(b *ir.Block) {
@@ -79,6 +79,7 @@ func (s *simplifier) visitBlock(b *ir.Block) {
 		}
 	}
 	b.Values = append(b.Values[:0], s.out...)
+	endAtExit(b)
 	s.memory.leave(b)
 	s.reached[b.ID] = true
 	resolveAll(b.Controls)

@@ -14,10 +14,10 @@ func (e *editor) tidy() {
 		e.RemoveUnreachable()
 	}
 	e.removeDeadValues()
-	e.Renumber()
+	e.RenumberBlocks()
 	if e.joinBlocks() {
 		e.RemoveUnreachable()
-		e.Renumber()
+		e.RenumberBlocks()
 		edited = true
 	}
 	if edited {
@@ -39,18 +39,24 @@ func onlySuccessor(b *ir.Block, n int64) *ir.Block {
 
 func isConditional(b *ir.Block) bool { return b.Kind == ir.Branch || b.Kind == ir.Switch }
 
-func neverReturns(v *ir.Value) bool { return v.Op == ir.Call && v.Aux.(*ir.Func).NoReturn }
+// endAtExit ends b at its first call that never returns, and leaves its edges for cutDeadEdges.
+func endAtExit(b *ir.Block) {
+	if i := slices.IndexFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Call && v.Aux.(*ir.Func).NoReturn }); i >= 0 {
+		b.Kind, b.Values = ir.Unreachable, b.Values[:i+1]
+	}
+}
 
-// cutDeadEdges ends blocks at calls that never return, and makes jumps of constant branches. It then
-// mends all lists of predecessors at once, since one by one is quadratic in a block that has many.
+// cutDeadEdges drops the edges of blocks that now end as Unreachable, and makes jumps of constant
+// branches. It then mends all lists of predecessors at once, which is linear even for a huge merge.
 func (e *editor) cutDeadEdges() bool {
 	var cut []bool
 	for _, b := range e.Blocks {
-		if i := slices.IndexFunc(b.Values, neverReturns); i >= 0 && (b.Kind != ir.Unreachable || i+1 < len(b.Values)) {
-			b.Kind, b.Values, b.Succs = ir.Unreachable, b.Values[:i+1], b.Succs[:0]
-		} else if isConditional(b) && resolve(b.Controls[0]).Op == ir.Const {
+		switch {
+		case b.Kind == ir.Unreachable && len(b.Succs)+len(b.Controls) > 0:
+			b.Succs = b.Succs[:0]
+		case isConditional(b) && resolve(b.Controls[0]).Op == ir.Const:
 			b.Kind, b.Succs = ir.Jump, append(b.Succs[:0], onlySuccessor(b, resolve(b.Controls[0]).Int))
-		} else {
+		default:
 			continue
 		}
 		if cut == nil {

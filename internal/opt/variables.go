@@ -22,9 +22,12 @@ func promoteVariables(e *editor) bool {
 		}
 		return v.Op == ir.Param
 	})
+	for _, b := range e.Blocks {
+		endAtExit(b)
+	}
 	e.cutDeadEdges()
 	e.RemoveUnreachable()
-	e.Renumber()
+	e.RenumberBlocks()
 	e.resolveVariables()
 	e.markDoomedPaths()
 	return true

@@ -33,7 +33,6 @@ func versionLoops(e *editor) bool {
 		}
 	}
 	if len(plans) == 0 {
-		e.tidy()
 		return false
 	}
 	d := &duplicator{editor: e}
