@@ -16,7 +16,10 @@ func (s *simplifier) rewriteAddressing(v *ir.Value) *ir.Value {
 	x := v.Args[0]
 	switch v.Op {
 	case ir.Narrow:
-		if x.Op == ir.Alloc || x.Op.IsConstant() {
+		if x.Op == ir.Alloc {
+			x.Int = narrowedAlloc
+		}
+		if mayHaveLostNarrow(x) {
 			return x
 		}
 	case ir.Interior, ir.Derive:

@@ -75,11 +75,17 @@ func hoistInvariants(e *editor) bool {
 // Comparisons stay, since they are free beside their branches.
 func isSpeculable(v *ir.Value) bool {
 	if v.Op == ir.Load {
-		// A constant or a new object has lost its Narrow, so the load may be of a variant that it is not.
-		base := v.Args[0]
-		return v.Class >= ir.Frozen && base.Type == ir.Ref && base.Op != ir.Alloc && !base.Op.IsConstant()
+		return v.Class >= ir.Frozen && v.Args[0].Type == ir.Ref && !mayHaveLostNarrow(v.Args[0])
 	}
 	return v.Op == ir.GlobalGet || v.Op.IsPure() && !v.Op.IsGuarded() && !v.Op.IsComparison()
+}
+
+// narrowedAlloc, as the Int of an Alloc, says that a Narrow of it was folded away.
+const narrowedAlloc = 1
+
+// mayHaveLostNarrow reports whether a load from base may be meant for a type that base does not have.
+func mayHaveLostNarrow(base *ir.Value) bool {
+	return base.Op.IsConstant() || base.Op == ir.Alloc && base.Int == narrowedAlloc
 }
 
 func isInvariant(v *ir.Value, nest *ir.LoopNest, loop *ir.Loop, done *effects) bool {

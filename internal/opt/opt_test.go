@@ -70,6 +70,11 @@ func inLoop(body string) string {
 		done:; Return`, body)
 }
 
+// newObjectLoop is inLoop after the making of o, an object whose contents are then unknown.
+func newObjectLoop(body string) string {
+	return strings.Replace(inLoop(body), "Jump head", "o = Alloc ref shape:8:0; Store p o class:5; Call func:unknown; Jump head", 1)
+}
+
 // inEntry matches what is computed before any loop.
 func inEntry(op string) string { return `b0:(\n  .*)*\n  .*` + op }
 
@@ -105,6 +110,10 @@ func TestPasses(t *testing.T) {
 		"a load after a Narrow stays":    {inLoop("q = Narrow ref p; x = Load i32 q class:3"), counts{inEntry("Load"): 0, "Narrow": 0}},
 		"a division stays":               {inLoop("x = DivU i32 9 n"), counts{inEntry("DivU"): 0}},
 		"an address stays after a pause": {inLoop("Call func:unknown; x = Address i32 p"), counts{inEntry("Address"): 0}},
+		"a load from a new object leaves its loop": {
+			newObjectLoop("x = Load i32 o class:3"), counts{inEntry("Load"): 1}},
+		"unless it was narrowed": {
+			newObjectLoop("q = Narrow ref o; x = Load i32 q class:4"), counts{inEntry("Load"): 0}},
 		"an address is taken again after a pause": {
 			`func f ref>; b:; p = Param ref; x = Address i32 p; Call x func:use; Call func:unknown; y = Address i32 p; Call y func:use; Return`,
 			counts{"Address": 2}},
