@@ -99,9 +99,10 @@ func (f *file) Readdir(n int) ([]sys.Dirent, sys.Errno) {
 	return entries, 0
 }
 
-// A sealedDir is a preopen that is not granted: paths may start from it, and that is all.
+// A sealedDir is a preopen that is not granted: paths may start from it, and that is all. C's
+// library asks for its status before every open.
 type sealedDir struct{ sys.UnimplementedFile }
 
 func (sealedDir) IsDir() (bool, sys.Errno)              { return true, 0 }
-func (sealedDir) Stat() (stat.Stat_t, sys.Errno)        { return stat.Stat_t{}, sys.EPERM }
+func (sealedDir) Stat() (stat.Stat_t, sys.Errno)        { return stat.Stat_t{Mode: os.ModeDir}, 0 }
 func (sealedDir) Readdir(int) ([]sys.Dirent, sys.Errno) { return nil, sys.EPERM }
