@@ -10,6 +10,7 @@ import (
 
 const (
 	compilerAllowance = 512 << 20
+	compilerGCPercent = 300 // once the allowance is used
 	hostAllowance     = 192 << 20
 	idleMemoryLimit   = 32 << 20 // more than this is worth giving back before a program runs
 )
@@ -22,12 +23,12 @@ func postponeCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	percent := debug.SetGCPercent(-1)
+	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(compilerAllowance)
 	resumeCollector = runtime.AddCleanup(new(*int), func(percent int) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)
-	}, percent)
+	}, compilerGCPercent)
 }
 
 // settleCollector prepares Go's runtime for WebAssembly, which it cannot preempt. A cycle that
