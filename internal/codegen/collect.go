@@ -11,7 +11,6 @@ type funcInfo struct {
 	*ir.Func
 	index      uint32 // what calls name it by
 	tableSlot  int    // 0 unless its address is taken
-	checks     [failureKinds]int
 	mayCollect bool
 	takesStack bool        // its last parameter is the shadow stack pointer
 	callers    []*funcInfo // those that may collect if it may

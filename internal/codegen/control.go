@@ -16,7 +16,7 @@ import (
 // smallTree is the most blocks that are nested only to save bytes or to move them out of line.
 const smallTree = 8
 
-// A label names a wasm block or loop. The first ones belong to the handlers of failed checks.
+// A label names a wasm block or loop.
 type label = int
 
 type node struct {
@@ -37,26 +37,14 @@ type arranger struct {
 
 // arrange returns the function's code, in which branches name labels.
 func arrange(f *function) []wasm.Instr {
-	a := &arranger{function: f, nodes: zeroed(&f.spare.nodes, len(f.blocks)), used: zeroed(&f.spare.flags, failureKinds)}
+	a := &arranger{function: f, nodes: zeroed(&f.spare.nodes, len(f.blocks)), used: f.spare.flags[:0]}
 	a.code = slices.Grow(f.arranged[:0], len(f.stackified)+4*len(f.blocks))
 	a.buildTree()
-	var handlers []failure
-	for kind := range failureKinds {
-		if f.hasHandler(kind) {
-			handlers = append(handlers, kind)
-			a.emit(op(wasm.Block, kind))
-		}
-	}
 	a.tree(f.loops.Order[0], nil)
-	last := len(a.code) - 1
-	switch bare := len(handlers) == 0; {
-	case a.code[last].Op == wasm.Return && bare:
+	if last := len(a.code) - 1; a.code[last].Op == wasm.Return {
 		a.code = a.code[:last]
-	case a.code[last].Op == wasm.End && (!bare || len(f.info.Results) > 0):
+	} else if a.code[last].Op == wasm.End && len(f.info.Results) > 0 {
 		a.emit(plain(wasm.Unreachable))
-	}
-	for _, kind := range slices.Backward(handlers) {
-		a.code = f.handler(append(a.code, plain(wasm.End)), kind)
 	}
 	f.arranged = a.code
 	return a.code
@@ -209,12 +197,15 @@ func (a *arranger) isUnlikely(from *ir.Block, e *edge) bool {
 
 // branch puts an unlikely side in an else arm. wazero lays that out after all that only the then arm
 // leads to, and where the two rejoin, it keeps the registers of the first: those that no call spilled.
+//
+// br_if is short, but is left to cold code: on an edge to a block with several ways in, wazero does
+// not fuse it with its comparison, and reaches the target by a second jump.
 func (a *arranger) branch(b, next *ir.Block) {
 	side, main := a.sides(b, next)
 	unlikely := a.isUnlikely(b, side) && !a.isUnlikely(b, main)
 	nestBoth := next != nil && a.weight(b, main) <= smallTree
 	switch {
-	case a.isBare(b, side):
+	case a.isBare(b, side) && a.blocks[b.ID].cold:
 		a.holdsFor(b, side)
 		a.emit(op(wasm.BrIf, a.labelFor(b, side)))
 	case unlikely && nestBoth && !a.isDetour(b, side):

@@ -79,9 +79,6 @@ func (s *labelStack) resolve(instr wasm.Instr) wasm.Instr {
 			s.levels = append(s.levels, 0)
 		}
 		s.levels[l], instr.Imm = s.open, 0
-		if l < failureKinds {
-			instr.Imm = int64(wasm.I32) // the site
-		}
 	}
 	return instr
 }

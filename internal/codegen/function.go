@@ -8,7 +8,8 @@ import (
 )
 
 // Instructions that exist only until a function is finished. Before that, too, a branch names a
-// label rather than a depth, and a local instruction names a register or a provisional local.
+// label rather than a depth, and a local instruction names a register and then a provisional local.
+// One that names a provisional local from the start holds its complement.
 const (
 	operand      wasm.Op = 0x1000 + iota // a LocalGet that the register's definition may replace
 	nothing                              // left where an instruction was removed
@@ -27,7 +28,6 @@ type function struct {
 	locals    []wasm.Type // provisional; the first are the parameters
 	positions []*ir.Position
 	targets   [][]uint32
-	failures  failures
 }
 
 // buffers is memory that a worker reuses from one function to the next.
@@ -151,17 +151,6 @@ func (f *function) newRegister(t wasm.Type) register {
 func (f *function) newLocal(t wasm.Type) int {
 	f.locals = append(f.locals, t)
 	return len(f.locals) - 1
-}
-
-// A pinned is an I32 local that is made on first use and never shared. Instructions name it by its
-// complement, to tell it from a register.
-type pinned int
-
-func (f *function) pin(local *pinned) pinned {
-	if *local == 0 {
-		*local = ^pinned(f.newLocal(wasm.I32))
-	}
-	return *local
 }
 
 // A liveSets is what is live where a block starts, after its phis have been set but not counting

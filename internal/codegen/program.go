@@ -74,8 +74,6 @@ func (p *program) survey(f *funcInfo) (readsStack bool) {
 				addCaller(&p.group(*v.Aux.(*ir.Signature)).callers, f)
 			case ir.FuncIndex:
 				p.takeAddress(p.funcs[v.Aux.(*ir.Func)])
-			case ir.Check, ir.CheckIndex:
-				f.checks[failureOf(v)]++
 			case ir.DataAddr, ir.PoolAddr, ir.GlobalGet, ir.GlobalSet:
 				p.layout.note(v)
 			}

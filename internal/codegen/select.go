@@ -32,8 +32,8 @@ type selection []int
 type selector struct {
 	*function
 	plan     rootPlan
-	sources  []wasm.Instr // by value ID: how to push the value
-	zeroBase pinned
+	sources  []wasm.Instr                // by value ID: how to push the value
+	zeroBase int                         // a local, complemented; 0 until it is needed
 	checked  map[wasm.Instr]checkedRange // by base
 }
 
@@ -211,16 +211,12 @@ func (s *selector) compare(v *ir.Value) {
 		x, y, opcodes = y, x, mirrored[v.Op]
 	}
 	if v.Op == ir.Eq && s.isZero(y) {
-		s.testZero(x)
+		s.push(x)
+		s.emit(plain(byType{wasm.I32Eqz, wasm.I64Eqz}[column(x.Type)]))
 		return
 	}
 	s.push(x, y)
 	s.emit(plain(opcodes[column(x.Type)]))
-}
-
-func (s *selector) testZero(v *ir.Value) {
-	s.push(v)
-	s.emit(plain(byType{wasm.I32Eqz, wasm.I64Eqz}[column(v.Type)]))
 }
 
 // condition pushes something that is zero when v is. A comparison nearby is repeated for each

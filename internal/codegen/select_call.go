@@ -44,7 +44,7 @@ func (s *selector) directCall(v *ir.Value) (results []ir.Type) {
 	case callee.takesStack:
 		s.emit(s.emptyStack())
 	}
-	s.selected = append(s.withPosition(s.selected, v.Pos), op(wasm.Call, callee.index))
+	s.emitCall(op(wasm.Call, callee.index), v.Pos)
 	return callee.Results
 }
 
@@ -58,16 +58,16 @@ func (s *selector) indirectCall(v *ir.Value) (results []ir.Type) {
 	} else {
 		s.push(v.Args[last])
 	}
-	s.selected = append(s.withPosition(s.selected, v.Pos), op(wasm.CallIndirect, group.index))
+	s.emitCall(op(wasm.CallIndirect, group.index), v.Pos)
 	return group.signature.Results
 }
 
-func (f *function) withPosition(code []wasm.Instr, pos *ir.Position) []wasm.Instr {
-	if !f.module.Debug || pos == nil {
-		return code
+func (s *selector) emitCall(call wasm.Instr, pos *ir.Position) {
+	if s.module.Debug && pos != nil {
+		s.emit(op(position, len(s.positions)))
+		s.positions = append(s.positions, pos)
 	}
-	f.positions = append(f.positions, pos)
-	return append(code, op(position, len(f.positions)-1))
+	s.emit(call)
 }
 
 // stackPointer saves the roots for a safepoint, and pushes the address of the newest.
@@ -101,4 +101,27 @@ func (s *selector) storeRoots(plan save) register {
 		access = wasm.LocalGet
 	}
 	return end
+}
+
+// check puts the failure in an else arm, which wazero lays out after all that follows it.
+func (s *selector) check(v *ir.Value) {
+	callee := s.source.Runtime.FailCheck
+	switch tested := v.Args[0]; {
+	case v.Op == ir.CheckIndex:
+		callee = s.source.Runtime.FailIndex
+		s.push(v.Args[:2]...)
+		s.emit(plain(wasm.I32LtU), plain(wasm.If), plain(wasm.Else), s.fetch(tested), s.fetch(v.Args[1]))
+	case tested.Type == ir.I64:
+		s.push(tested)
+		s.emit(wasm.Const(wasm.I64, 0), plain(wasm.I64Ne), plain(wasm.If), plain(wasm.Else), i32(int(v.Int)))
+	default:
+		s.condition(tested, v.Block)
+		s.emit(plain(wasm.If), plain(wasm.Else), i32(int(v.Int)))
+	}
+	s.emit(s.fetch(v.Args[len(v.Args)-1]))
+	if s.funcs[callee].takesStack {
+		s.emit(s.emptyStack())
+	}
+	s.emitCall(op(wasm.Call, s.funcs[callee].index), v.Pos)
+	s.emit(plain(wasm.Unreachable), plain(wasm.End))
 }

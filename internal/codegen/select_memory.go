@@ -61,7 +61,12 @@ func (s *selector) global(v *ir.Value, direct wasm.Op, inMemory func(ir.Type, ir
 
 // pushZeroBase pushes the base for a fixed address. It is a local that stays zero, not a constant,
 // because wazero shares bounds checks only among accesses through the same value.
-func (s *selector) pushZeroBase() { s.emit(op(wasm.LocalGet, s.pin(&s.zeroBase))) }
+func (s *selector) pushZeroBase() {
+	if s.zeroBase == 0 {
+		s.zeroBase = ^s.newLocal(wasm.I32)
+	}
+	s.emit(op(wasm.LocalGet, s.zeroBase))
+}
 
 // address pushes a base for the address v+offset, and returns the offset to use with it. An
 // instruction's offset does not wrap around, so only sums that stay within an object go there.
