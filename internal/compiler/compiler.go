@@ -98,6 +98,9 @@ func Compile(options Options) (result *Result, err error) {
 		return result, nil
 	}
 	module := codegen.Generate(lowered.IR, codegen.Options{Debug: options.Debug})
+	if err := module.CheckLimits(); err != nil {
+		return nil, err
+	}
 	if options.Format == Text {
 		result.Output = module.Text()
 	} else {

@@ -67,3 +67,15 @@ func TestDebugInformation(t *testing.T) {
 	}
 	testenv.Validate(t, binary)
 }
+
+func TestLimits(t *testing.T) {
+	for _, c := range []struct {
+		params, locals int
+		fits           bool
+	}{{maxValues, maxLocals - maxValues, true}, {maxValues + 1, 0, false}, {1, maxLocals, false}} {
+		module := &Module{Signatures: []Signature{{Params: make([]Type, c.params)}}, Funcs: []Func{{Locals: make([]Type, c.locals)}}}
+		if err := module.CheckLimits(); (err == nil) != c.fits {
+			t.Errorf("%d parameters and %d locals: %v", c.params, c.locals, err)
+		}
+	}
+}
