@@ -83,12 +83,52 @@ func (f *function) vecLiteral(t *types.Type, elements []syntax.Expr) value {
 	if bytes, ok := f.constantElements(element, elements); ok {
 		f.emit(ir.MemCopy, ir.Void, data[0], f.stringConstant(bytes)[0], f.i32(len(bytes)))
 	} else {
-		size := f.layout(element).shape.Size
-		for i, e := range elements {
-			f.storeElement(element, data[0], int32(i)*size, f.exprAs(e, element))
+		for first := 0; first < len(elements); first += elementsPerPart {
+			part := elements[first:min(first+elementsPerPart, len(elements))]
+			if len(elements) > elementsPerPart && !slices.ContainsFunc(part, f.needsItsFunction) {
+				f.storeElementsApart(element, data, first, part)
+			} else {
+				f.storeElements(element, data, first, part)
+			}
 		}
 	}
 	return value{f.newObject(f.structLayout(t), data, count, count)}
+}
+
+func (f *function) storeElements(element *types.Type, data value, first int, part []syntax.Expr) {
+	size := f.layout(element).shape.Size
+	for i, e := range part {
+		f.storeElement(element, data[0], int32(first+i)*size, f.exprAs(e, element))
+	}
+}
+
+// elementsPerPart is how much of a long literal goes in one function. Engines take more than linear
+// time to compile a function.
+const elementsPerPart = 64
+
+func (f *function) storeElementsApart(element *types.Type, data value, first int, part []syntax.Expr) {
+	r := f.newRoutine(f.fn.Name+"::elements", []*types.Type{f.rawPointer()}, f.basic(types.Nil), false)
+	r.Inlining = ir.InlineNever
+	inner, args := f.begin(r)
+	inner.scope, inner.offset = f.scope, part[0].Range().Start
+	inner.storeElements(element, args[0], first, part)
+	inner.finish(nil)
+	f.call(r, data)
+}
+
+// needsItsFunction reports whether e uses a local, or may leave the function or loop around it.
+func (f *function) needsItsFunction(e syntax.Expr) (needs bool) {
+	syntax.Inspect(e, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Try, *syntax.Match:
+			needs = true
+		case *syntax.Name:
+			_, isLocal := f.body.Of(node).Object.(*types.Local)
+			needs = needs || isLocal
+		}
+		return !needs
+	})
+	return needs
 }
 
 // constantElements returns the bytes of a table of number literals that is long enough to be worth
