@@ -217,6 +217,8 @@ func (s *simplifier) rewriteZeroTest(op ir.Op, x *ir.Value) *ir.Value {
 		return x
 	case x.Op.IsComparison() && !x.Args[0].Type.IsFloat():
 		return s.emit(negated[x.Op], ir.I32, x.Args[1], x.Args[0])
+	case hasConstant(x, ir.RemS) && bits.OnesCount64(uint64(x.Args[1].Int)) == 1:
+		return s.emitWith(op, s.emitWith(ir.And, x.Args[0], x.Args[1].Int-1), 0)
 	case isExtension(x), x.Op == ir.Narrow:
 		return s.emitWith(op, x.Args[0], 0)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // divideByConstants multiplies and shifts instead of dividing. WebAssembly has no wide product, so of
-// I64 divisions it takes only those by a power of two.
+// I64 divisions it takes only those by a power of two: making one from halves measures slower.
 func divideByConstants(e *editor) bool {
 	changed := false
 	for _, b := range e.Blocks {

@@ -50,6 +50,7 @@ func pipeline(options Options) []stage {
 		version    = pass{"version loops", versionLoops, simplifying}
 		switches   = pass{"build switches", buildSwitches, tidying}
 		selects    = pass{"build selects", buildSelects, refreshing}
+		unroll     = pass{"unroll loops", unrollLoops, refreshing}
 		rotate     = pass{"rotate loops", rotateLoops, refreshing}
 		divide     = pass{"divide by constants", divideByConstants, refreshing}
 		barriers   = pass{"drop barriers", dropBarriers, tidying}
@@ -68,8 +69,8 @@ func pipeline(options Options) []stage {
 		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
 		bottomUp(refresh, inline, ifChanged(inlining)),
 		prune,
-		runtimeFirst(tailCalls, selfInline, hoist, ranges, refresh, version, switches, selects, rotate, divide,
-			barriers, expand, refresh, finish),
+		runtimeFirst(tailCalls, selfInline, hoist, ranges, refresh, version, switches, selects, unroll, rotate,
+			divide, barriers, expand, refresh, finish),
 		prune,
 	}
 }

@@ -50,75 +50,27 @@ func loopCost(loop *ir.Loop) (size int) {
 	return size
 }
 
-// A countedLoop leaves at its header once a counter, which moves by a fixed step, passes a fixed bound.
-type countedLoop struct {
-	*ir.Loop
-	nest                 *ir.LoopNest
-	preheader, latch     *ir.Block
-	counter, step, bound *ir.Value
-	rising, inclusive    bool
-}
-
-func (c *countedLoop) isOutside(v *ir.Value) bool {
-	return !c.nest.Contains(c.Loop, v.Block)
-}
-
-func (c *countedLoop) start() *ir.Value { return c.counter.Args[c.Header.PredIndex(c.preheader)] }
-
-func (e *editor) asCountedLoop(loop *ir.Loop) (countedLoop, bool) {
-	h := loop.Header
-	c := countedLoop{Loop: loop, nest: e.loops(), preheader: e.dominators().Idom(h)}
-	if h.Kind != ir.Branch || c.nest.Contains(loop, h.Succs[0]) == c.nest.Contains(loop, h.Succs[1]) {
-		return c, false
-	}
-	test := h.Controls[0]
-	if test.Op != ir.LtS && test.Op != ir.LeS || test.Args[0].Type != ir.I32 {
-		return c, false
-	}
-	op, low, high := test.Op, test.Args[0], test.Args[1]
-	if !c.nest.Contains(loop, h.Succs[0]) {
-		op, low, high = negated[op], high, low
-	}
-	c.counter, c.bound, c.rising, c.inclusive = low, high, true, op == ir.LeS
-	if c.isOutside(low) {
-		c.counter, c.bound, c.rising = high, low, false
-	}
-	if c.counter.Op != ir.Phi || c.counter.Block != h || !c.isOutside(c.bound) || len(h.Preds) != 2 {
-		return c, false
-	}
-	back := 1 - h.PredIndex(c.preheader)
-	next := c.counter.Args[back]
-	if next.Op != ir.Add || !slices.Contains(next.Args, c.counter) {
-		return c, false
-	}
-	c.latch, c.step = h.Preds[back], next.Args[1-slices.Index(next.Args, c.counter)]
-	return c, c.isOutside(c.step)
-}
-
 // A versionPlan lists, in order, the values that the guards compute and the checks that they make.
 type versionPlan struct {
-	countedLoop
+	*guards
 	moved []*ir.Value
 	early map[*ir.Value]*ir.Value // what stands for a moved value before the loop
 
-	editor     *editor
-	guard      *ir.Block // where the next guard goes
-	slow       *ir.Block
 	first, end *ir.Value // the counter's extremes, as I64
 }
 
 func (p *versionPlan) isFixed(v *ir.Value) bool { return p.isOutside(v) || p.early[v] != nil }
 
-// planVersion looks at the blocks that run on every turn. While the first turn is certain to get as far
-// as a value, that value may be computed early even if it is not speculable.
+// planVersion chooses what the guards do. While the first turn is certain to get as far as
+// a value, that value may be computed early even if it is not speculable.
 func (e *editor) planVersion(c countedLoop, done *effects) *versionPlan {
-	p := &versionPlan{countedLoop: c, editor: e, early: map[*ir.Value]*ir.Value{}}
+	p := &versionPlan{guards: &guards{countedLoop: c, editor: e}, early: map[*ir.Value]*ir.Value{}}
 	certain, gain := true, false
 	for _, b := range c.Blocks {
-		everyTurn := e.dominators().Dominates(b, c.latch)
+		everyTurn, likely := e.dominators().Dominates(b, c.latch), p.dependsOnData(b)
 		for _, v := range b.Values {
 			switch {
-			case everyTurn && p.isPredictable(v):
+			case likely && p.isPredictable(v):
 				p.moved, gain = append(p.moved, v), gain || v.Op == ir.CheckIndex
 			case v.Op == ir.CheckIndex || v.Op == ir.Check || v.Op.IsCall():
 				certain = false
@@ -132,6 +84,19 @@ func (e *editor) planVersion(c countedLoop, done *effects) *versionPlan {
 		return nil
 	}
 	return p
+}
+
+// dependsOnData reports whether only tests of what the loop reads decide if b runs. Its checks are then
+// likely to hold for every turn, unlike those of a[i - 1] under a test of i.
+func (p *versionPlan) dependsOnData(b *ir.Block) bool {
+	dom := p.editor.dominators()
+	isData := func(v *ir.Value) bool { return !p.isFixed(v) && (v.Op == ir.Load || v.Type.IsFloat()) }
+	for !dom.Dominates(b, p.latch) {
+		if b = dom.Idom(b); isConditional(b) && !isData(b.Controls[0]) && !slices.ContainsFunc(b.Controls[0].Args, isData) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *versionPlan) allFixed(values []*ir.Value) bool {
@@ -166,19 +131,18 @@ func (p *versionPlan) countProducts(v *ir.Value, depth int) (products int, affin
 }
 
 func (p *versionPlan) build(d *duplicator) {
-	e, start := p.editor, p.start()
-	p.slow = e.SplitEdge(p.preheader, 0)
-	p.slow.Cold, p.slow.Preds = true, p.slow.Preds[:0]
-	p.guard, p.preheader.Succs = p.preheader, p.preheader.Succs[:0]
+	start := p.start()
+	p.guards = d.guardsBefore(p.countedLoop)
+	p.fallback.Cold = true
 	p.guardCounter(start)
 	for _, v := range p.moved {
 		p.guardValue(v)
 	}
 	fast := d.copyBlocks(p.Blocks)[0]
 	for i, phi := range p.Header.Phis() {
-		fast.Values[i].Args = append(fast.Values[i].Args, phi.Args[p.Header.PredIndex(p.slow)])
+		fast.Values[i].Args = append(fast.Values[i].Args, phi.Args[p.Header.PredIndex(p.fallback)])
 	}
-	p.guard.JumpTo(fast)
+	p.block.JumpTo(fast)
 	for _, v := range p.moved {
 		if v.Type == ir.Void {
 			remove(d.copies[v.ID])
@@ -188,34 +152,23 @@ func (p *versionPlan) build(d *duplicator) {
 	}
 }
 
-func (p *versionPlan) require(op ir.Op, x, y *ir.Value) {
-	next := p.editor.NewBlock()
-	p.guard.BranchTo(p.editor.add(p.guard, op, ir.I32, x, y), next, p.slow)
-	p.guard = next
+func (p *versionPlan) compare(op ir.Op, x, y *ir.Value) {
+	p.require(p.editor.add(p.block, op, ir.I32, x, y))
 }
 
 func (p *versionPlan) wide(op ir.Op, args ...*ir.Value) *ir.Value {
-	return p.editor.add(p.guard, op, ir.I64, args...)
+	return p.editor.add(p.block, op, ir.I64, args...)
 }
 
 // guardCounter requires that the loop runs, and that its counter moves towards the bound and never wraps.
 func (p *versionPlan) guardCounter(start *ir.Value) {
 	e := p.editor
-	test, direction, limit := ir.LtS, int64(1), int64(math.MaxInt32)
-	if p.inclusive {
-		test = ir.LeS
-	}
-	ordered := func(op ir.Op, x, y *ir.Value) { p.require(op, x, y) }
-	if !p.rising {
-		direction, limit = -1, math.MinInt32
-		ordered = func(op ir.Op, x, y *ir.Value) { p.require(op, y, x) }
-	}
-	ordered(test, start, p.bound)
+	p.requireOrder(p.comparison(), start, p.bound)
 	p.first = p.wide(ir.ConvertS, start)
-	p.end = p.wide(ir.Sub, p.wide(ir.ConvertS, p.bound), e.number(ir.I64, direction*boolBits(!p.inclusive)))
-	if p.inclusive || !isNumber(p.step, direction) {
-		ordered(ir.LeS, e.number(ir.I32, 0), p.step)
-		ordered(ir.LeS, p.wide(ir.Add, p.end, p.wide(ir.ConvertS, p.step)), e.number(ir.I64, limit))
+	p.end = p.wide(ir.Sub, p.wide(ir.ConvertS, p.bound), e.number(ir.I64, p.direction()*boolBits(!p.inclusive)))
+	if p.inclusive || !isNumber(p.step, p.direction()) {
+		p.requireOrder(ir.LeS, e.number(ir.I32, 0), p.step)
+		p.requireOrder(ir.LeS, p.wide(ir.Add, p.end, p.wide(ir.ConvertS, p.step)), e.number(ir.I64, p.direction()*math.MaxInt32))
 	}
 }
 
@@ -229,13 +182,13 @@ func (p *versionPlan) before(v *ir.Value) *ir.Value {
 func (p *versionPlan) guardValue(v *ir.Value) {
 	switch v.Op {
 	case ir.Check:
-		p.require(ir.Ne, p.before(v.Args[0]), p.editor.number(v.Args[0].Type, 0))
+		p.compare(ir.Ne, p.before(v.Args[0]), p.editor.number(v.Args[0].Type, 0))
 	case ir.CheckIndex:
 		length := p.wide(ir.ConvertU, p.before(v.Args[1]))
-		p.require(ir.LtU, p.evaluate(v.Args[0], p.first), length)
-		p.require(ir.LtU, p.evaluate(v.Args[0], p.end), length)
+		p.compare(ir.LtU, p.evaluate(v.Args[0], p.first), length)
+		p.compare(ir.LtU, p.evaluate(v.Args[0], p.end), length)
 	default:
-		early := p.guard.Append(p.editor.twin(v))
+		early := p.block.Append(p.editor.twin(v))
 		for i, arg := range early.Args {
 			early.Args[i] = p.before(arg)
 		}
