@@ -53,7 +53,7 @@ func (p *program) findCollectors(seeds []*funcInfo) {
 	}
 	var hostCalls []*funcInfo
 	for _, f := range p.imports {
-		if f.Import.Module != ir.WASI {
+		if f.Import.MayCallBack() {
 			hostCalls = append(hostCalls, f)
 		}
 	}

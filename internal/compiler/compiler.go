@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"quartz/internal/abi"
 	"quartz/internal/codegen"
 	"quartz/internal/load"
 	"quartz/internal/lower"
@@ -32,6 +33,7 @@ type Options struct {
 	GCStress    bool   // collect at every allocation, and verify the heap
 	MaxHeap     Size   // 0 leaves only WebAssembly's limit
 	Lab         lower.Lab
+	Embedded    bool // hand the text of a failure to the host, as the target "web" always does
 	Unoptimised bool
 	Verify      bool // check the IR after every pass
 	Debug       bool // name the functions, and keep what Result.Frames needs
@@ -43,6 +45,7 @@ type Result struct {
 	Output      []byte // nil if any diagnostic is an error
 	Diagnostics []source.Diagnostic
 	Tests       []lower.Test
+	Boundary    *abi.Module
 
 	calls []wasm.CallSite
 	files []*load.File
@@ -84,6 +87,8 @@ func Compile(options Options) (result *Result, err error) {
 		Entry:    options.EntryPoint,
 		Tests:    options.Test,
 		GCStress: options.GCStress,
+		Embedded: options.Embedded,
+		Web:      options.Target == "web",
 		Lab:      options.Lab,
 		MaxHeap:  uint64(options.MaxHeap),
 	})
@@ -93,6 +98,7 @@ func Compile(options Options) (result *Result, err error) {
 	}
 	result.Tests = lowered.Tests
 	opt.Optimize(lowered.IR, opt.Options{Disabled: options.Unoptimised, Verify: options.Verify})
+	result.Boundary = lowered.Boundary()
 	if options.Format == IR {
 		result.Output = []byte(lowered.IR.String())
 		return result, nil

@@ -2,6 +2,8 @@
 // and the analyses that passes share.
 package ir
 
+import "quartz/internal/abi"
+
 // A Type is the type of one machine value.
 type Type uint8
 
@@ -62,8 +64,11 @@ type Shape struct{ Size, Refs int32 }
 // An Import names the host's function behind a Func.
 type Import struct{ Module, Name string }
 
-// WASI is the module of the system calls. Unlike other imports, they never call back.
+// WASI is the module of the system calls.
 const WASI = "wasi_snapshot_preview1"
+
+// MayCallBack reports whether the host may call exports while it serves this import.
+func (i *Import) MayCallBack() bool { return i.Module != WASI && i.Module != abi.RuntimeModule }
 
 // Inlining is a function's wish about being inlined.
 type Inlining uint8

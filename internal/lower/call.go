@@ -71,8 +71,7 @@ func (f *function) invoke(fn *types.Func, typeArgs, params []*types.Type, args [
 	case fn.Interface != nil:
 		return f.callMethod(fn, params[0], args)
 	case fn.Syntax.Declared:
-		r := f.instance(fn, nil)
-		return f.fromHost(r.result, f.call(r, args...))
+		return f.callDeclared(fn, args)
 	}
 	return f.call(f.instance(fn, typeArgs), args...)
 }

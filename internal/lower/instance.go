@@ -70,7 +70,7 @@ func (p *program) instanceWith(fn *types.Func, typeArgs []*types.Type, takesSite
 		r.Inlining = ir.InlineNever
 	}
 	if fn.Syntax.Declared {
-		r.Import = importOf(fn)
+		r.Import = systemImport(fn)
 	} else {
 		p.later(func() { p.lowerFunc(r, fn, name, typeArgs) })
 	}

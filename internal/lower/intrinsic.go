@@ -79,6 +79,10 @@ func (f *function) plainIntrinsic(name string, args value) value {
 		return value{f.emitAux(ir.DataAddr, ir.Ref, f.sites.data)}
 	case "pool_size":
 		return value{f.i32(ir.PoolSize)}
+	case "is_embedded":
+		return value{f.boolean(f.options.Embedded || f.options.Web)}
+	case "sweep_handles":
+		f.sweepHandles(args)
 	case "gc_stress":
 		return value{f.boolean(f.options.GCStress)}
 	case "gc_counted":

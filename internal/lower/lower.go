@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"quartz/internal/abi"
 	"quartz/internal/ir"
 	"quartz/internal/source"
 	"quartz/internal/types"
@@ -18,12 +19,16 @@ type Options struct {
 	GCStress bool   // collect at every allocation, and verify the heap
 	MaxHeap  uint64 // in bytes; 0 leaves only WebAssembly's limit
 	Lab      Lab
+	Embedded bool // hand the text of a failure to the host, and not to standard error
+	Web      bool // the host is JavaScript; implies Embedded
 }
 
 // A Result is a lowered program.
 type Result struct {
 	IR    *ir.Program
 	Tests []Test
+
+	boundary abi.Module
 }
 
 // A Test is an @[test] function and the export that runs it alone.
@@ -48,6 +53,7 @@ func Program(checked *types.Program, options Options) (*Result, []source.Diagnos
 		texts:     map[string]*ir.Data{},
 		globals:   map[*types.Global]*global{},
 		dynamic:   dynamicTypes{numbers: map[*types.Type]int32{}, isBoxed: map[*types.Type]bool{}},
+		boundary:  newBoundary(),
 		sites:     siteTable{data: &ir.Data{}, first: map[*source.File]int{}},
 	}
 	tests := p.defineEntryPoints()
@@ -60,10 +66,11 @@ func Program(checked *types.Program, options Options) (*Result, []source.Diagnos
 	if p.errors != nil {
 		return nil, p.errors
 	}
+	p.finishBoundary()
 	p.finishDispatchers()
 	p.finishGlobals()
 	p.sites.finish()
-	return &Result{IR: p.out, Tests: tests}, nil
+	return &Result{IR: p.out, Tests: tests, boundary: p.boundary.Module}, nil
 }
 
 // A program is the state that all functions share while they are lowered.
@@ -85,6 +92,7 @@ type program struct {
 	texts     map[string]*ir.Data
 	dynamic   dynamicTypes
 	sites     siteTable
+	boundary  boundary
 
 	globals     map[*types.Global]*global
 	globalOrder []*global

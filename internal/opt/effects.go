@@ -137,7 +137,7 @@ func summariseEffects(p *program) {
 	for _, f := range p.Funcs {
 		summary := &p.facts[f.ID].effects
 		*summary = effects{}
-		if f.Import != nil && f.Import.Module == ir.WASI {
+		if f.Import != nil && !f.Import.MayCallBack() {
 			summary.write(rawMemory)
 		} else if f.Import != nil {
 			*summary = anyEffect

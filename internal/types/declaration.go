@@ -143,24 +143,6 @@ func resultSpan(decl *syntax.FuncDecl) source.Span {
 	return decl.Result.Range()
 }
 
-func (c *checker) checkForeign(fn *Func, decl *syntax.FuncDecl) {
-	if len(fn.TypeParams) > 0 {
-		c.errorf(decl.Name.Span, "a function that is shared with the host cannot be generic")
-		return
-	}
-	crosses := func(t *Type, span source.Span) {
-		if !t.isNumber() && t.Kind != Bool && t.Kind != Ptr && t.Kind != Invalid {
-			c.errorf(span, "`%s` cannot be passed to or from the host", t).hint("only numbers, bools and `ptr` values can")
-		}
-	}
-	for i, param := range decl.Params {
-		crosses(fn.Params[i], param.Span)
-	}
-	if fn.Result.Kind != Nil && fn.Result.Kind != Never {
-		crosses(fn.Result, resultSpan(decl))
-	}
-}
-
 func (c *checker) globalDecl(global *Global) *Body {
 	decl := global.Syntax
 	c.enter(decl, global, decl.NodeCount)

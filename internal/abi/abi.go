@@ -1,0 +1,109 @@
+// Package abi describes the functions that a module and its host share. The compiler fills it in,
+// and each host's bindings are made from it. docs/embedding.md says how the values travel.
+package abi
+
+import "strconv"
+
+// The modules that generated code imports from, besides WASI and the user's own.
+const (
+	RuntimeModule  = "quartz"      // release, complain and poll, which never call back
+	CallbackModule = "quartz_call" // the host's functions that Quartz holds as closures, by Type.Number
+	DefaultModule  = "env"         // a `declare fun` without a namespace
+)
+
+// The exports that a module has if its boundary needs them.
+const (
+	AllocExport = "quartz_alloc"
+	DropExport  = "quartz_drop"
+)
+
+// A result of several values travels in the result area, which gives each this many bytes.
+const (
+	SlotSize = 8
+	AreaSize = 6 * SlotSize // for `string? or error`
+)
+
+// A Kind is a shape of value that can cross.
+type Kind uint8
+
+// The kinds.
+const (
+	Nothing Kind = iota
+	Bool
+	Byte
+	I32
+	U32 // and ptr, as its address
+	I64
+	U64
+	F32
+	F64
+	String
+	Vector   // of Elem, a number
+	Handle   // an object of the host
+	Optional // Elem or nil
+	Fallible // `Elem or error`; only as a result
+	Closure  // from Params to Elem
+)
+
+// A Type is a Quartz type as a host sees it.
+type Type struct {
+	Kind   Kind
+	Name   string // as Quartz writes it
+	Elem   *Type
+	Params []*Type
+	Number int // of a Closure type, within its module
+}
+
+// Values lists the WebAssembly values that carry t, each as I32, I64, F32 or F64.
+func (t *Type) Values() []Kind {
+	switch t.Kind {
+	case Nothing:
+		return nil
+	case I64, U64:
+		return []Kind{I64}
+	case F32, F64:
+		return []Kind{t.Kind}
+	case String, Vector: // address, count
+		return []Kind{I32, I32}
+	case Optional: // is present, the value
+		return append([]Kind{I32}, t.Elem.Values()...)
+	case Fallible: // has failed, the message, the value
+		return append([]Kind{I32, I32, I32}, t.Elem.Values()...)
+	}
+	return []Kind{I32}
+}
+
+// UsesArea reports whether t, as a result, travels in the result area.
+func (t *Type) UsesArea() bool { return len(t.Values()) > 1 }
+
+// Size returns the bytes that a number takes in a vector.
+func (t *Type) Size() int {
+	switch t.Kind {
+	case Byte:
+		return 1
+	case I64, U64, F64:
+		return 8
+	}
+	return 4
+}
+
+// CallExport names the export that calls the Quartz closures of this type.
+func (t *Type) CallExport() string { return CallbackModule + "_" + t.CallImport() }
+
+// CallImport names the import, of CallbackModule, that calls the host's functions of this type.
+func (t *Type) CallImport() string { return strconv.Itoa(t.Number) }
+
+// A Func is an import or an export.
+type Func struct {
+	Module, Name string // an export has no Module
+	Doc          string
+	ParamNames   []string
+	Type         *Type // a Closure; nil for the imports of WASI and of the runtime
+}
+
+// A Module is everything that a compiled program offers to its host and asks of it.
+type Module struct {
+	Start   string // the export to call first: "_start", or "_initialize" without a main
+	Exports []Func
+	Imports []Func // only those that the optimised program can call
+}

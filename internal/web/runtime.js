@@ -1,0 +1,326 @@
+// What generated modules are made of. Each takes the declarations that it needs into its `load`, so
+// the variables belong to one instance. shake.go says how this file must be laid out.
+
+/** Stands for the parameter of `load`. @type {import("./options.d.ts").Options} */
+export const options = {};
+
+/** Stands for the class in the generated module. */
+export class QuartzError extends Error {
+  /** @param {string} kind @param {string} message @param {object} [details] */
+  constructor(kind, message, details) {
+    super(message);
+    Object.assign(this, { name: "QuartzError", kind }, details);
+  }
+}
+
+/** The instance's exports. @type {any} */
+export let wasm;
+
+/** @param {() => URL} locate @param {WebAssembly.Imports} imports @param {string} entry */
+export async function start(locate, imports, entry) {
+  /** @type {any} */
+  let source = (await options.wasm) ?? locate();
+  if (source.protocol === "file:") source = await (await import("node:fs/promises")).readFile(source);
+  if (source instanceof URL || typeof source === "string") source = await fetch(source);
+  if (source.arrayBuffer) {
+    if (source.ok === false) throw new Error(`cannot load ${source.url}: status ${source.status}`);
+    source = await source.arrayBuffer();
+  }
+  const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
+  wasm = (await WebAssembly.instantiate(module, imports)).exports;
+  try {
+    wasm[entry]();
+  } catch (thrown) {
+    const reason = stop(thrown);
+    if (!(reason instanceof QuartzError && /** @type {any} */ (reason).status === 0)) throw reason;
+  }
+}
+
+/** @param {any} owner @param {string} name @param {string} [namespace] */
+export function hostFunction(owner, name, namespace) {
+  if (typeof owner?.[name] === "function") return owner[name].bind(owner);
+  throw new TypeError(`load needs the function ${namespace ? `${namespace}.` : ""}${name}`);
+}
+
+// An exception that passes through Quartz code leaves its work half done, so it stops the instance.
+
+/** @type {{ reason: unknown } | undefined} */
+export let stopped;
+
+/** @param {unknown} reason */
+export function stop(reason) {
+  if (stopped) return stopped.reason;
+  if (reason instanceof WebAssembly.RuntimeError) reason = new QuartzError("panic", `WebAssembly trap: ${reason.message}`);
+  stopped = { reason };
+  wasm.quartz_flush?.();
+  return reason;
+}
+
+export function enter() {
+  if (stopped) throw new QuartzError("stopped", "this Quartz instance has stopped; load another", { cause: stopped.reason });
+}
+
+/** Refuses to return into Quartz code if the host has swallowed the exception that stopped it. */
+export function resume() {
+  if (stopped) throw stopped.reason;
+}
+
+/** @param {unknown} thrown */
+export function messageOf(thrown) {
+  resume();
+  return String(thrown instanceof Error ? thrown.message : thrown);
+}
+
+// Memory. Growth empties the old views. Addresses above 2 GiB arrive as negative numbers.
+
+export let heap = new Uint8Array(0);
+
+export let heapView = new DataView(heap.buffer);
+
+export function bytes() {
+  if (heap.length === 0) heapView = new DataView((heap = new Uint8Array(wasm.memory.buffer)).buffer);
+  return heap;
+}
+
+export function view() {
+  bytes();
+  return heapView;
+}
+
+/** @param {number} address @param {number} size */
+export function bytesAt(address, size) {
+  return bytes().subarray(address >>> 0, (address >>> 0) + size);
+}
+
+/** @param {number} size */
+export function allocate(size) {
+  if (size > 0x7fffffff) throw new RangeError("a string or vector cannot pass to Quartz at 2 GiB or more");
+  return wasm.quartz_alloc(size) >>> 0;
+}
+
+// Text. A call of TextEncoder or TextDecoder costs more than a loop over a short string.
+
+export const encoder = new TextEncoder();
+
+export const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** The length of what writeText or writeArray wrote last. */
+export let written = 0;
+
+/** @param {string} text */
+export function writeText(text) {
+  const length = text.length;
+  const address = allocate(length);
+  let done = 0;
+  if (length <= 48) {
+    const memory = bytes();
+    for (let unit; done < length && (unit = text.charCodeAt(done)) < 0x80; done++) memory[address + done] = unit;
+    written = done;
+  } else {
+    ({ read: done, written } = encoder.encodeInto(text, bytesAt(address, length)));
+  }
+  if (done === length) return address;
+  const size = written + 3 * (length - done);
+  const larger = allocate(size);
+  written = encoder.encodeInto(text, bytesAt(larger, size)).written;
+  return larger;
+}
+
+/** For each short length, an array to gather that many characters in. @type {number[][]} */
+export const shortTexts = [];
+
+/** @param {number} address @param {number} length */
+export function readText(address, length) {
+  if (length <= 48) {
+    const memory = bytes();
+    const units = (shortTexts[length] ??= Array.from({ length }, () => 0));
+    let all = 0;
+    for (let i = 0; i < length; i++) all |= units[i] = memory[(address >>> 0) + i];
+    if (all < 0x80) return String.fromCharCode.apply(null, units);
+  }
+  return decoder.decode(bytesAt(address, length));
+}
+
+/** @param {ArrayBufferView & { length: number }} array */
+export function writeArray(array) {
+  const address = allocate(array.byteLength);
+  bytes().set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);
+  written = array.length;
+  return address;
+}
+
+/** @param {any} Type @param {number} address @param {number} length */
+export function readArray(Type, address, length) {
+  return new Type(bytesAt(address, length * Type.BYTES_PER_ELEMENT).slice().buffer);
+}
+
+// Every value is checked before any is handed over, so a wrong one leaves the instance as it was.
+
+/** @param {unknown} value @param {string} type @param {string} where @returns {never} */
+export function refuse(value, type, where) {
+  const isNumber = typeof value === "number" || typeof value === "bigint";
+  throw new TypeError(`${where} must be ${type}, not ${isNumber || value === null ? value : typeof value}`);
+}
+
+/** @param {any} value @param {string} kind @param {string} type @param {string} where */
+export function asKind(value, kind, type, where) {
+  return typeof value === kind ? value : refuse(value, type, where);
+}
+
+/** @param {any} value @param {number} least @param {number} most @param {string} type @param {string} where */
+export function asInteger(value, least, most, type, where) {
+  return Number.isInteger(value) && value >= least && value <= most ? value : refuse(value, type, where);
+}
+
+/** @param {any} value @param {typeof BigInt.asIntN} wrap @param {string} type @param {string} where */
+export function asLong(value, wrap, type, where) {
+  const long = Number.isSafeInteger(value) ? BigInt(value) : value;
+  return typeof long === "bigint" && wrap(64, long) === long ? long : refuse(value, type, where);
+}
+
+/** @param {any} value @param {any} Type @param {(element: any) => any} check @param {string} type @param {string} where */
+export function asArray(value, Type, check, type, where) {
+  if (value instanceof Type) return value.buffer === wasm.memory.buffer ? value.slice() : value;
+  return typeof value === "object" && Number.isInteger(value?.length) ? Type.from(value, check) : refuse(value, type, where);
+}
+
+// The objects that Quartz holds, by number.
+
+/** @type {any[]} */
+export const handles = [];
+
+/** @type {number[]} */
+export const freeHandles = [];
+
+/** @param {unknown} object */
+export function newHandle(object) {
+  const id = freeHandles.pop() ?? handles.length;
+  handles[id] = object;
+  return id;
+}
+
+/** @param {number} id */
+export function quartz_release(id) {
+  handles[id] = undefined;
+  freeHandles.push(id);
+}
+
+// The closures that JavaScript holds. A lease has the closure's number until it is released.
+
+/** @typedef {{ id: number }} Lease */
+
+export const leases = new FinalizationRegistry(endLease);
+
+/** @param {Lease} lease */
+export function endLease(lease) {
+  if (lease.id >= 0 && !stopped) wasm.quartz_drop(lease.id);
+  lease.id = -1;
+  leases.unregister(lease);
+}
+
+/** @param {Lease} lease @param {Function & { release?: () => void }} callback */
+export function leased(lease, callback) {
+  leases.register(callback, lease, lease);
+  callback.release = () => endLease(lease);
+  return callback;
+}
+
+/** @param {Lease} lease */
+export function checkLease(lease) {
+  if (lease.id < 0) throw new TypeError("this Quartz callback has been released");
+}
+
+// The ends of a program.
+
+/** @type {number[]} */
+export const complaint = [];
+
+/** @param {number} address @param {number} length */
+export function quartz_complain(address, length) {
+  for (const byte of bytesAt(address, length)) complaint.push(byte);
+}
+
+/** @param {number} status */
+export function wasi_proc_exit(status) {
+  const text = decoder.decode(Uint8Array.from(complaint));
+  const [, kind, message] = /^(panic|error): (.*)\n$/s.exec(text) ?? [];
+  if (!kind) throw new QuartzError("exit", `the program exited with status ${status}`, { status });
+  const [, file, line] = /\n {2}at (.*):(\d+)$/.exec(message) ?? [];
+  throw new QuartzError(kind, message, file ? { file, line: Number(line) } : {});
+}
+
+// WASI: output, clocks and randomness. A program has no input, arguments, environment or files.
+
+/** @param {"stdout" | "stderr"} name @param {(line: string) => void} log */
+export function outputStream(name, log) {
+  const stream = globalThis.process?.[name];
+  const write = options[name] ?? (stream ? (text) => stream.write(text) : (text) => log(text.replace(/\n$/, "")));
+  const pieces = new TextDecoder("utf-8", { ignoreBOM: true });
+  return (/** @type {Uint8Array} */ data) => write(pieces.decode(data, { stream: true }));
+}
+
+export const outputs = [undefined, outputStream("stdout", console.log), outputStream("stderr", console.error)];
+
+/** @param {number} fd @param {number} pieces @param {number} count @param {number} result */
+export function wasi_fd_write(fd, pieces, count, result) {
+  const write = outputs[fd];
+  if (!write) return wasi_no_file();
+  let total = 0;
+  for (let at = pieces >>> 0; count-- > 0; at += 8) {
+    const size = view().getUint32(at + 4, true);
+    if (size > 0) write(bytesAt(view().getUint32(at, true), size));
+    total += size;
+  }
+  view().setUint32(result >>> 0, total, true);
+  return 0;
+}
+
+/** Every stream is a terminal, so that output shows line by line. @param {number} fd @param {number} result */
+export function wasi_fd_fdstat_get(fd, result) {
+  bytesAt(result, 24).fill(0)[0] = 2;
+  return fd > 2 ? wasi_no_file() : 0;
+}
+
+/** @param {number} fd @param {number} _pieces @param {number} _count @param {number} result */
+export function wasi_fd_read(fd, _pieces, _count, result) {
+  bytesAt(result, 4).fill(0);
+  return fd === 0 ? 0 : wasi_no_file();
+}
+
+/** @param {number} count @param {number} size */
+export function wasi_args_sizes_get(count, size) {
+  bytesAt(count, 4).fill(0);
+  bytesAt(size, 4).fill(0);
+  return 0;
+}
+
+export const wasi_environ_sizes_get = wasi_args_sizes_get;
+
+export const wasi_args_get = () => 0;
+
+export const wasi_environ_get = () => 0;
+
+/** @param {number} clock @param {bigint} _precision @param {number} result */
+export function wasi_clock_time_get(clock, _precision, result) {
+  const nanoseconds = clock === 0 ? BigInt(Date.now()) * 1000000n : BigInt(Math.round(performance.now() * 1e6));
+  view().setBigUint64(result >>> 0, nanoseconds, true);
+  return 0;
+}
+
+/** Sleeps. A page cannot block, so this spins. @param {number} subscription @param {number} event @param {number} _count @param {number} result */
+export function wasi_poll_oneoff(subscription, event, _count, result) {
+  const end = performance.now() + Number(view().getBigUint64((subscription >>> 0) + 24, true)) / 1e6;
+  while (performance.now() < end);
+  bytesAt(event, 32).fill(0);
+  view().setUint32(result >>> 0, 1, true);
+  return 0;
+}
+
+/** @param {number} address @param {number} size */
+export function wasi_random_get(address, size) {
+  for (let at = 0; at < size; at += 65536) crypto.getRandomValues(bytesAt(address + at, Math.min(size - at, 65536)));
+  return 0;
+}
+
+/** EBADF, which stands for every other system call. */
+export const wasi_no_file = () => 8;
