@@ -17,7 +17,8 @@ func newCompileCommand() *cobra.Command {
 		Use:   "compile [flags] FILE",
 		Short: "Compile a program to a WebAssembly module",
 		Long: `Compile a program to a WebAssembly module that runs on any engine with WASI preview 1. An output
-name that ends in .wat gives the text format, and .ir the optimiser's own form.`,
+name that ends in .wat gives the text format, and .ir the optimiser's own form. With --target web, an
+ES module that loads it and that module's .d.ts are written beside it.`,
 		Example: `  quartz compile hello.qz
   quartz compile -O0 -o hello.wat hello.qz
   quartz compile --stdin -o - < hello.qz | wasm-validate -`,
@@ -31,6 +32,7 @@ name that ends in .wat gives the text format, and .ir the optimiser's own form.`
 	build.addCodeFlags(flags)
 	build.addEntryPoint(flags)
 	build.addStdin(flags)
+	build.addTarget(flags)
 	flags.StringVarP(&output, "output", "o", "", "write to `OUT`, or with - to standard output (default: FILE's name with .wasm)")
 	flags.BoolVar(&build.options.Test, "test", false, "build a program that runs the @[test] functions")
 	flags.BoolVarP(&build.options.Debug, "debug", "g", false, "name the functions, for profilers and other engines' traces")
@@ -53,6 +55,9 @@ func compileTo(output, name string, build *buildFlags) error {
 	result, err := build.compile(name)
 	if err != nil {
 		return err
+	}
+	if build.isWeb() && build.options.Format == compiler.Binary {
+		return writeForWeb(output, result)
 	}
 	return writeOutput(output, result.Output)
 }

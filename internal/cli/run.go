@@ -20,6 +20,7 @@ import (
 func newRunCommand() *cobra.Command {
 	var build buildFlags
 	var grants []string
+	var port uint16
 	var lab labFlags
 	command := &cobra.Command{
 		Use:   "run [flags] FILE [args...]",
@@ -32,6 +33,9 @@ program. It may use the files in the working directory and in each --dir, and no
 		Args:                  needs("FILE", 1, -1),
 		DisableFlagsInUseLine: true,
 		RunE: func(command *cobra.Command, args []string) error {
+			if build.isWeb() {
+				return servePage(args, port, &build)
+			}
 			postponeCollector()
 			module, err := loadModule(command, &build, &lab, args[0])
 			if err != nil {
@@ -44,6 +48,8 @@ program. It may use the files in the working directory and in each --dir, and no
 	flags.SetInterspersed(false)
 	build.addCodeFlags(flags)
 	build.addEntryPoint(flags)
+	build.addTarget(flags)
+	flags.Uint16Var(&port, "port", 0, "with --target web, serve the page on the loopback `PORT` (default: any free one)")
 	addDir(flags, &grants)
 	lab.add(flags)
 	return command
