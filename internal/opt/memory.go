@@ -10,14 +10,16 @@ import (
 const maxCells = 32
 
 // memory is the simplifier's knowledge of what cells and globals hold. It removes loads of known cells,
-// and stores that would change nothing.
+// and stores that change nothing or are overwritten unseen.
 type memory struct {
-	editor *editor
-	cells  []cell     // here, oldest first
-	saved  []cell     // those at the ends of blocks
-	ends   [][2]int32 // by block: its part of saved
-	loops  []*effects
-	fresh  *ir.Value // the latest allocation, while nothing else can refer to its object
+	editor      *editor
+	cells       []cell     // here, oldest first
+	saved       []cell     // those at the ends of blocks
+	ends        [][2]int32 // by block: its part of saved
+	loops       []*effects
+	unread      []*ir.Value // the block's latest stores, which nothing can have seen
+	overwritten []*ir.Value // to remove after the walk, since cells refer to them
+	fresh       *ir.Value   // the latest allocation, while nothing else can refer to its object
 }
 
 // A cell is a place, given by a load or store of it, and its contents.
@@ -27,7 +29,7 @@ type cell struct {
 }
 
 func (m *memory) reset(e *editor) {
-	m.editor, m.saved, m.loops = e, m.saved[:0], nil
+	m.editor, m.saved, m.overwritten, m.loops = e, m.saved[:0], m.overwritten[:0], nil
 	m.ends = zeroed(m.ends, e.BlockCount())
 }
 
@@ -43,6 +45,7 @@ func (s *simplifier) enterMemory() {
 	m, b := &s.memory, s.block
 	first := slices.IndexFunc(b.Preds, func(p *ir.Block) bool { return s.flows(p, b) })
 	m.cells, m.fresh = append(m.cells[:0], m.after(b.Preds[first])...), nil
+	m.unread = m.unread[:0]
 	if len(b.Preds) == 1 || len(m.cells) == 0 {
 		return
 	}
@@ -153,6 +156,7 @@ func (m *memory) visit(v *ir.Value) *ir.Value {
 			return known
 		}
 		m.note(cell{v, v, l})
+		m.unread = m.unread[:0]
 	case ir.Store, ir.GlobalSet:
 		l, value := locationOf(v), accessedValue(v)
 		if contents(m.cells, v, l) == value {
@@ -163,10 +167,14 @@ func (m *memory) visit(v *ir.Value) *ir.Value {
 			return mayOverlap(v, c.access) && (!unseen || c.access.Aux == nil && c.access.Args[0] == m.fresh)
 		})
 		m.note(cell{v, value, l})
+		m.overwrite(v)
+	case ir.MatchByte, ir.MatchBytes, ir.Check, ir.CheckIndex: // a failure flushes the output buffer
+		m.unread = m.unread[:0]
 	case ir.Alloc:
 		m.fresh = v
 		fallthrough
 	case ir.Call, ir.CallIndirect, ir.Barrier, ir.MemCopy, ir.MemFill, ir.ShadowStack:
+		m.unread = m.unread[:0]
 		if len(m.cells) > 0 {
 			var done effects
 			m.editor.program.addEffects(&done, v)
@@ -174,6 +182,16 @@ func (m *memory) visit(v *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// overwrite removes an unread store to the place that store writes.
+func (m *memory) overwrite(store *ir.Value) {
+	if i := slices.IndexFunc(m.unread, func(v *ir.Value) bool { return v.Op == store.Op && samePlace(v, store) }); i >= 0 {
+		m.overwritten = append(m.overwritten, m.unread[i])
+		m.unread[i] = store
+	} else if len(m.unread) < maxCells {
+		m.unread = append(m.unread, store)
+	}
 }
 
 // leaks reports whether v uses object other than as the address of an access.

@@ -42,6 +42,7 @@ func pipeline(options Options) []stage {
 		useEffects = pass{"use effects", hasOldCalls, simplifying}
 		inline     = pass{"inline", inlineCalls, simplifying}
 		thread     = pass{"thread jumps", threadJumps, simplifying}
+		split      = pass{"split phis", splitPhis, tidying}
 		escape     = pass{"replace objects", replaceObjects, simplifying}
 		tailCalls  = pass{"loop tail calls", loopTailCalls, simplifying}
 		selfInline = pass{"inline self", inlineSelf, simplifying}
@@ -60,7 +61,7 @@ func pipeline(options Options) []stage {
 	if options.Disabled {
 		return []stage{prune, everywhere(promote), runtimeFirst(expand, finish), prune}
 	}
-	inlining := repeated(inline, thread, escape)
+	inlining := repeated(inline, thread, split, escape)
 	return []stage{
 		prune, foldGlobals, everywhere(promote),
 		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,

@@ -98,7 +98,10 @@ func TestPasses(t *testing.T) {
 		"a store is forwarded past another class": {
 			`func f ref,ref>i32; b:; p = Param ref #0; q = Param ref #1; Store p 5 class:3; Store q 6 class:4; x = Load i32 p class:3; Return x`,
 			counts{"Load": 0}},
-		"but not past its own": {
+		"an overwritten store goes, unless a collection may see it": {
+			`func f ref,ref>; b:; p = Param ref #0; q = Param ref #1; Store p q class:3; Store p p class:3; Call func:unknown; Store p q class:3; Return`,
+			counts{"Store": 2}},
+		"a store is not forwarded past its own class": {
 			`func f ref,ref>i32; b:; p = Param ref #0; q = Param ref #1; Store p 5 class:3; Store q 6 class:3; x = Load i32 p class:3; Return x`,
 			counts{"Load": 1}},
 		"a load survives only the calls that leave its class alone": {
@@ -156,6 +159,7 @@ func TestIdioms(t *testing.T) {
 		"one past the end keeps it":      {"if n >= 0 && n <= v.length { n = v.(n); }", counts{"CheckIndex": 1}},
 		"an affine index is guarded":     {"let k = n; for i in 0..k { n += v.(2 * i + k); }", counts{hotCheck: 0, "CheckIndex": 1}},
 		"a local struct is not made":     {"let p = pair { x: n, y: 1 }; while p.x > 9 { p.x /= 3; p.y += 1; } n = p.y;", counts{allocation: 0, "Div": 0}},
+		"nor one that each turn renews":  {"let p = pair { x: n, y: 1 }; for k in v { if k > p.y { p = pair { x: p.y, y: p.x + k }; } } n = p.y;", counts{allocation: 0}},
 		"a local closure is not made":    {"let k = n; n = twice(fun(x: i32): i32 { return x * k; }, n);", counts{allocation: 0, "Call": 0}},
 		"a small choice has no branch":   {"if n < v.length { n += 1; }", counts{"Select": 1, "Branch": 0}},
 		"a tail call is a jump":          {"if n > 9 { return f(n - v.(0), v); }", counts{"func:f": 0}},

@@ -99,7 +99,8 @@ let c = 3;
 let w = rows.(a & 1);
 let p = pair { x: a, y: 2 };
 let r = pair { x: 1, y: b };
-%sreturn a * 31 + b * 17 + c + p.x * 7 + p.y + r.x * 5 + r.y;
+let u = pair { x: b, y: a };
+%sreturn a * 31 + b * 17 + c + p.x * 7 + p.y + r.x * 5 + r.y + u.x * 3 + u.y;
 }
 `, i, g.statements(3, 6))
 		calls += fmt.Sprintf("if n %% %d == %d { println(\"{}\", case%d(a, b, v, rows, q)); }\n", casesPerProgram, i, i)
@@ -194,7 +195,8 @@ func (g *generator) statement(depth int) string {
 		return g.pick(1, "if C { break; }", "if C { return N; }")
 	case depth <= 0 || g.IntN(2) == 0:
 		return g.pick(1+g.IntN(2), "L = N;", "L += N;", "L += N;", "if C { L += 1; }", "if C { c = V; } else { c = N; }",
-			"if C { r = q; }", "if C { r = pair { x: N, y: r.x }; }", "if C { w = v; }", "if v.length < 40 { v.push(N); }",
+			"if C { r = q; }", "if C { r = pair { x: N, y: r.x }; }", "if C { w = v; }",
+			"u = pair { x: u.y, y: N };", "if C { u = pair { x: N, y: u.x }; } else if C { u = q; }", "if v.length < 40 { v.push(N); }",
 			"let # = half(N); if # != nil { L += #!; }")
 	}
 	return g.pick(depth, "if C {\nS}", "if C {\nS} else {\nS}",

@@ -54,6 +54,9 @@ func (s *simplifier) walk(e *editor) bool {
 			s.visitBlock(b)
 		}
 	}
+	for _, store := range s.memory.overwritten {
+		remove(store)
+	}
 	for _, b := range e.Blocks {
 		if s.reached[b.ID] && isHeader(b) {
 			s.again = s.again || slices.ContainsFunc(b.Phis(), func(phi *ir.Value) bool { return onlyArgument(phi) != nil })
