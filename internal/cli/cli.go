@@ -69,6 +69,8 @@ func newRoot() *cobra.Command {
 		newCheckCommand(),
 		newTestCommand(),
 		newFormatCommand(),
+		newGCCommand(),
+		newScaleCommand(),
 		newDocCommand(),
 		newNewCommand(),
 		newVersionCommand(),

@@ -95,7 +95,7 @@ func loadModule(command *cobra.Command, build *buildFlags, lab *labFlags, name s
 }
 
 func loadBinary(command *cobra.Command, name string) (module *host.Module, err error) {
-	for _, flag := range []string{"define", "entrypoint", "gc-stress", "gc-trace", "max-heap", "optimize"} {
+	for _, flag := range []string{"define", "entrypoint", "gc-stress", "gc-trace", "gc-stats", "gc-growth", "alloc-profile", "max-heap", "optimize"} {
 		if command.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s applies when a program is compiled, and %s already is", flag, name)
 		}

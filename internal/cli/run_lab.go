@@ -3,12 +3,16 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/pflag"
 
 	"quartz/internal/compiler"
+	"quartz/internal/gclab/growth"
 	"quartz/internal/gclab/probe"
+	gcreport "quartz/internal/gclab/report"
 	"quartz/internal/gclab/trace"
 	"quartz/internal/host"
 	"quartz/internal/lower"
@@ -16,36 +20,97 @@ import (
 
 // labFlags are the flags of run that watch or steer the collector.
 type labFlags struct {
-	traceName string
+	traceName, profileName string
+	stats                  bool
+	policy                 growth.Policy
 
 	probe     probe.Probe
-	traceFile *os.File
+	finishers []func(trace.Totals) error // they write the results
 }
 
 func (l *labFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&l.traceName, "gc-trace", "", "write a record of every pause of the collector to `FILE`")
+	flags.BoolVar(&l.stats, "gc-stats", false, "print a summary of the collector's work to standard error")
+	flags.StringVar(&l.profileName, "alloc-profile", "", "write sampled allocation stacks to `FILE`, for go tool pprof")
+	addGrowth(flags, &l.policy)
 }
 
-func (l *labFlags) options() lower.Lab { return lower.Lab{Pauses: l.traceName != ""} }
+func addGrowth(flags *pflag.FlagSet, policy *growth.Policy) {
+	flags.Func("gc-growth", "make only full collections, and grow the heap by a `POLICY` of gc simulate", func(name string) (err error) {
+		*policy, err = growth.Parse(name)
+		return err
+	})
+}
 
-func (l *labFlags) attach(command []string, _ *compiler.Result) (extension *host.Extension, err error) {
-	if l.traceName == "" {
+func (l *labFlags) options() lower.Lab {
+	return lower.Lab{Pauses: l.traceName != "" || l.stats, Samples: l.profileName != "", Growth: l.policy != ""}
+}
+
+// attach creates the files that the flags name, so that a wrong name is known before the program
+// runs, and returns the host's functions for it.
+func (l *labFlags) attach(command []string, program *compiler.Result) (*host.Extension, error) {
+	if l.options() == (lower.Lab{}) {
 		return nil, nil
 	}
-	if l.traceFile, err = os.Create(l.traceName); err != nil {
-		return nil, fileError("write", l.traceName, err)
+	if l.policy != "" {
+		l.probe.Heap = growth.NewHeap(l.policy, growth.Defaults())
 	}
-	l.probe.TraceTo(l.traceFile, trace.Header{Command: command})
-	return l.probe.Extension(), nil
+	if l.stats {
+		var summary gcreport.Summary
+		l.probe.Listeners = append(l.probe.Listeners, summary.Add)
+		l.finishers = append(l.finishers, func(totals trace.Totals) error {
+			summary.Totals = totals
+			fmt.Fprint(os.Stderr, summary.String())
+			return nil
+		})
+	}
+	err := l.create(l.traceName, command[:1], func(file *os.File) func(trace.Totals) error {
+		writer := trace.NewWriter(file, trace.Header{Command: command, Growth: string(l.policy)})
+		l.probe.Listeners = append(l.probe.Listeners, writer.Write)
+		return writer.Finish
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = l.create(l.profileName, []string{command[0], l.traceName}, func(file *os.File) func(trace.Totals) error {
+		l.probe.Profile = probe.NewProfile()
+		return func(trace.Totals) error {
+			_, err := file.Write(l.probe.Profile.Encode(command[0], program.CallAt))
+			return err
+		}
+	})
+	return l.probe.Extension(), err
 }
 
+// create opens an output, if it is named. Its start returns the function that completes it.
+func (l *labFlags) create(name string, inUse []string, start func(*os.File) func(trace.Totals) error) error {
+	if name == "" {
+		return nil
+	}
+	if err := checkOutput(name, inUse...); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return fileError("write", name, err)
+	}
+	finish := start(file)
+	l.finishers = append(l.finishers, func(totals trace.Totals) error {
+		if err := cmp.Or(finish(totals), file.Close()); err != nil {
+			return fileError("write", name, err)
+		}
+		return nil
+	})
+	return nil
+}
+
+// run runs the program, and writes the results however it ends.
 func (l *labFlags) run(ctx context.Context, module *host.Module, process host.Process) (int, error) {
 	l.probe.Start()
 	status, err := module.Run(ctx, process)
-	if l.traceFile != nil {
-		if failure := cmp.Or(l.probe.Stop(), l.traceFile.Close()); failure != nil {
-			err = cmp.Or(err, fileError("write", l.traceName, failure))
-		}
+	totals := l.probe.Stop()
+	for _, finish := range l.finishers {
+		err = errors.Join(err, finish(totals))
 	}
 	return status, err
 }

@@ -3,11 +3,10 @@
 package probe
 
 import (
-	"bufio"
-	"io"
 	"sync"
 	"time"
 
+	"quartz/internal/gclab/growth"
 	"quartz/internal/gclab/trace"
 	"quartz/internal/host"
 	"quartz/internal/lower"
@@ -27,67 +26,84 @@ var causes = [...]struct {
 	{trace.Full, "policy"},
 }
 
-// A Probe follows one run.
+// A Probe follows one run. Each exported field serves one part of lower.Lab.
 type Probe struct {
-	mutex   sync.Mutex // an interrupted program may still be running when Stop is called
-	started time.Time
-	out     *bufio.Writer
-	line    []byte
-	latest  trace.Pause
+	Listeners []func(*trace.Pause) // they must not keep the pause
+	Profile   *Profile
+	Heap      *growth.Heap
+
+	mutex     sync.Mutex // an interrupted program may still be running when Stop is called
+	isStopped bool
+	started   time.Time
+	pauses    int64
+	latest    trace.Pause
 
 	traces, scannedObjects, scannedBytes int64 // the runtime's running totals at the last pause
 }
 
-// TraceTo makes the probe write a trace.
-func (p *Probe) TraceTo(w io.Writer, header trace.Header) {
-	p.out = bufio.NewWriterSize(w, 64<<10)
-	_, _ = p.out.Write(header.Line()) // Stop reports a failure
-}
-
 // Extension gives the functions that the program imports.
 func (p *Probe) Extension() *host.Extension {
-	return &host.Extension{Name: lower.LabModule, Functions: map[string]func([]uint64){"totals": p.totals, "pause": p.pause}}
+	extension := &host.Extension{Name: lower.LabModule, Functions: map[string]func([]uint64){
+		"totals":     p.untilStopped(p.totals),
+		"pause":      p.untilStopped(p.pause),
+		"sample":     p.untilStopped(func(stack []uint64) { stack[0] = uint64(p.Profile.sample(uint32(stack[0]))) }),
+		"first_heap": func(stack []uint64) { stack[0] = uint64(p.Heap.Size) },
+		"next_heap": func(stack []uint64) {
+			p.Heap.Grow(int64(stack[0]))
+			stack[0] = uint64(p.Heap.Size)
+		},
+	}}
+	if p.Profile != nil {
+		extension.Watches = map[string]func([]uint32){"take_sample": p.Profile.setStack}
+	}
+	return extension
+}
+
+func (p *Probe) untilStopped(function func([]uint64)) func([]uint64) {
+	return func(stack []uint64) {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		if !p.isStopped {
+			function(stack)
+		}
+	}
 }
 
 // Start is called just before the program runs.
 func (p *Probe) Start() { p.started = time.Now() }
 
-// Stop writes out the rest of the trace.
-func (p *Probe) Stop() error {
+// Stop ends the listening. After a trap or an interrupt, the sizes are those at the last pause.
+func (p *Probe) Stop() trace.Totals {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	out := p.out
-	if p.out = nil; out == nil {
-		return nil
+	p.isStopped = true
+	return trace.Totals{
+		Pauses: p.pauses, RunNS: time.Since(p.started).Nanoseconds(),
+		AllocatedBytes: p.latest.AllocatedBytes, AllocatedObjects: p.latest.AllocatedObjects, HeapBytes: p.latest.HeapBytes,
 	}
-	return out.Flush()
 }
 
 func (p *Probe) totals(args []uint64) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	p.latest.AllocatedBytes, p.latest.AllocatedObjects = int64(args[0]), int64(args[1])
 	p.latest.HeapBytes, p.latest.UsedBytes = int64(uint32(args[2])), int64(uint32(args[3]))
 }
 
 func (p *Probe) pause(args []uint64) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	pause, cause := &p.latest, causes[uint32(args[0])]
+	pause.StartNS = max(time.Since(p.started).Nanoseconds()-int64(args[1]), pause.EndNS())
 	pause.Kind, pause.Cause, pause.PauseNS = cause.kind, cause.name, int64(args[1])
-	pause.StartNS = time.Since(p.started).Nanoseconds() - pause.PauseNS
 	pause.CompletedTrace = advance(&p.traces, args[2]) > 0 || cause.kind == trace.Full
 	pause.ScannedObjects, pause.ScannedBytes = advance(&p.scannedObjects, args[3]), advance(&p.scannedBytes, args[4])
 	pause.LiveBytes = int64(uint32(args[5]))
-	if p.out != nil {
-		p.line = pause.AppendLine(p.line[:0])
-		_, _ = p.out.Write(p.line) // Stop reports a failure
+	p.pauses++
+	for _, listen := range p.Listeners {
+		listen(pause)
 	}
 }
 
 // advance updates a running total, and returns how much it grew.
 func advance(total *int64, now uint64) int64 {
-	growth := int64(now) - *total
+	increase := int64(now) - *total
 	*total = int64(now)
-	return growth
+	return increase
 }

@@ -2,11 +2,6 @@
 // Lines, with a header and then one record for each pause.
 package trace
 
-import (
-	"encoding/json"
-	"strconv"
-)
-
 // What a header says of its file. Adding a field keeps the version; changing a meaning raises it.
 const (
 	Format  = "quartz-gc-trace"
@@ -19,6 +14,16 @@ type Header struct {
 	Version int      `json:"version"`
 	Command []string `json:"command,omitempty"` // the program and its arguments
 	Growth  string   `json:"growth,omitempty"`  // the policy that replaced the pacer
+	Totals  *Totals  `json:"totals,omitempty"`  // filled in at the end, where the file can be rewritten
+}
+
+// Totals describe a whole run, including what came after its last pause.
+type Totals struct {
+	Pauses           int64 `json:"pauses"`
+	RunNS            int64 `json:"run_ns"`
+	AllocatedBytes   int64 `json:"allocated_bytes"`
+	AllocatedObjects int64 `json:"allocated_objects"`
+	HeapBytes        int64 `json:"heap_bytes"`
 }
 
 // A Kind is what the collector did in a pause.
@@ -49,28 +54,3 @@ type Pause struct {
 
 // EndNS is when the program ran again.
 func (p *Pause) EndNS() int64 { return p.StartNS + p.PauseNS }
-
-// Line gives the header as a line of a trace.
-func (h Header) Line() []byte {
-	h.Format, h.Version = Format, Version
-	line, _ := json.Marshal(h) // strings and numbers cannot fail
-	return append(line, '\n')
-}
-
-// AppendLine adds the record as a line of a trace. It runs at every pause, while Go's own collector
-// is off, so it must not allocate as encoding/json does. Kinds and causes need no escapes.
-func (p *Pause) AppendLine(line []byte) []byte {
-	line = append(append(line, `{"kind":"`...), p.Kind...)
-	line = append(append(line, `","cause":"`...), p.Cause...)
-	line = strconv.AppendInt(append(line, `","start_ns":`...), p.StartNS, 10)
-	line = strconv.AppendInt(append(line, `,"pause_ns":`...), p.PauseNS, 10)
-	line = strconv.AppendInt(append(line, `,"allocated_bytes":`...), p.AllocatedBytes, 10)
-	line = strconv.AppendInt(append(line, `,"allocated_objects":`...), p.AllocatedObjects, 10)
-	line = strconv.AppendInt(append(line, `,"live_bytes":`...), p.LiveBytes, 10)
-	line = strconv.AppendInt(append(line, `,"used_bytes":`...), p.UsedBytes, 10)
-	line = strconv.AppendInt(append(line, `,"heap_bytes":`...), p.HeapBytes, 10)
-	line = strconv.AppendInt(append(line, `,"scanned_objects":`...), p.ScannedObjects, 10)
-	line = strconv.AppendInt(append(line, `,"scanned_bytes":`...), p.ScannedBytes, 10)
-	line = strconv.AppendBool(append(line, `,"completed_trace":`...), p.CompletedTrace)
-	return append(line, "}\n"...)
-}

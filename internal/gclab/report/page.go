@@ -1,0 +1,164 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"quartz/internal/gclab/fit"
+	"quartz/internal/gclab/show"
+	"quartz/internal/gclab/trace"
+)
+
+// longestListed is how many pauses the page's table holds.
+const longestListed = 8
+
+var (
+	kinds    = [...]trace.Kind{trace.Young, trace.Step, trace.Full}
+	timeAxis = show.Axis{Title: "time since the start", Unit: show.InNanoseconds}
+)
+
+// kindColour is the colour of the first of kinds; the others follow it.
+const kindColour = 2
+
+// Page explains the trace that was read from the named file.
+func Page(name string, t *trace.Trace) *show.Page {
+	s := Summarise(t)
+	page := &show.Page{
+		Title: "Collector report", Subject: name,
+		Figures: []show.Figure{
+			{Label: "Run time", Value: show.Duration(t.Totals.RunNS), Detail: show.Duration(t.Totals.RunNS-s.PausedNS) + " in the program"},
+			{Label: "In the collector", Value: show.Percent(s.collectorShare()), Detail: show.Duration(s.PausedNS) + " in all"},
+			{Label: "Pauses", Value: show.Count(len(t.Pauses)), Detail: s.kinds()},
+			{Label: "Longest pause", Value: s.percentile(1), Detail: "median " + s.percentile(0.5)},
+			{Label: "Heap", Value: show.Bytes(t.Totals.HeapBytes), Detail: show.Bytes(t.Totals.AllocatedBytes) + " allocated"},
+		},
+		Panels: []show.Panel{
+			{Title: "Heap and live size", Caption: "Live size includes what has died since the last full trace.", Content: sizeChart(t)},
+			{Title: "Collector against program", Caption: "The time that each has taken so far.", Content: timeChart(t)},
+			{Title: "Pause distribution", Caption: "How many pauses had each length.", Content: distributionChart(t)},
+			{Title: "Mutator utilisation", Caption: "The program's share of the worst stretch of each length.", Content: utilisationChart(t)},
+			{Title: "Pauses over time", Caption: "Each dot is a pause, as high as it was long.", Content: pauseChart(t)},
+			{Title: "Work of the collector", Caption: "The objects that it has marked so far, and those allocated.", Content: workChart(t)},
+		},
+	}
+	if len(t.Pauses) > 0 {
+		page.Panels = append(page.Panels, show.Panel{Title: "Longest pauses", Caption: "Gap and allocation are since the pause before.", Content: longestPauses(t), Wide: true})
+	}
+	if len(t.Header.Command) > 0 {
+		page.Subject = fmt.Sprintf("%s, a trace of %s", name, show.Command(t.Header.Command))
+	}
+	if t.Header.Growth != "" {
+		page.Subject += " with --gc-growth " + t.Header.Growth
+	}
+	if t.Note != "" {
+		page.Warnings = []string{"Note: " + t.Note + "."}
+	}
+	return page
+}
+
+func point(x, y int64) fit.Point { return fit.Point{X: float64(x), Y: float64(y)} }
+
+func sizeChart(t *trace.Trace) show.Chart {
+	heap, live := []fit.Point{{}}, []fit.Point{{}}
+	for _, p := range t.Pauses {
+		heap = append(heap, point(p.EndNS(), p.HeapBytes))
+		if p.Kind != trace.Step { // a step learns nothing about what is live
+			live = append(live, point(p.EndNS(), p.LiveBytes))
+		}
+	}
+	return show.Chart{X: timeAxis, Y: show.Axis{Title: "size", Unit: show.InBytes}, Series: []show.Series{
+		{Name: "heap", Colour: 6, Style: show.Area, Points: append(heap, point(t.Totals.RunNS, t.Totals.HeapBytes))},
+		{Name: "live", Colour: 0, Style: show.Area, Points: live},
+	}}
+}
+
+func timeChart(t *trace.Trace) show.Chart {
+	var program, collector []fit.Point
+	var paused int64
+	mark := func(now int64) {
+		program, collector = append(program, point(now, now-paused)), append(collector, point(now, paused))
+	}
+	mark(0)
+	for _, p := range t.Pauses {
+		mark(p.StartNS)
+		paused += p.PauseNS
+		mark(p.EndNS())
+	}
+	mark(t.Totals.RunNS)
+	return show.Chart{X: timeAxis, Y: show.Axis{Title: "time taken", Unit: show.InNanoseconds}, Series: []show.Series{
+		{Name: "program", Colour: 0, Style: show.Area, Points: program},
+		{Name: "collector", Colour: 1, Style: show.Area, Points: collector},
+	}}
+}
+
+// distributionChart stacks the kinds: each one's bars count those after it too, which hide that part.
+func distributionChart(t *trace.Trace) show.Chart {
+	chart := show.Chart{X: show.Axis{Title: "length of pause", Unit: show.InNanoseconds, Log: true}, Y: show.Axis{Title: "pauses"}}
+	for i, kind := range kinds {
+		counts, isPresent := map[float64]float64{}, false
+		for _, p := range t.Pauses {
+			if slices.Contains(kinds[i:], p.Kind) {
+				counts[math.Floor(math.Log(float64(max(p.PauseNS, 1)))/math.Log(show.BarRatio))]++
+				isPresent = isPresent || p.Kind == kind
+			}
+		}
+		series := show.Series{Name: string(kind), Colour: kindColour + i, Style: show.Bars}
+		for _, bucket := range slices.Sorted(maps.Keys(counts)) {
+			series.Points = append(series.Points, fit.Point{X: math.Pow(show.BarRatio, bucket), Y: counts[bucket]})
+		}
+		if isPresent {
+			chart.Series = append(chart.Series, series)
+		}
+	}
+	return chart
+}
+
+func utilisationChart(t *trace.Trace) show.Chart {
+	var points []fit.Point
+	for window := t.Totals.RunNS; window > 0; window = window * 4 / 5 {
+		points = append(points, fit.Point{X: float64(window), Y: leastUtilisation(t, window)})
+		if len(points) > 4 && points[len(points)-4].Y == 0 { // shorter windows all fit in one pause
+			break
+		}
+	}
+	slices.Reverse(points)
+	return show.Chart{
+		X: show.Axis{Title: "length of stretch", Unit: show.InNanoseconds, Log: true}, Y: show.Axis{Title: "utilisation", Unit: show.InShares},
+		Series: []show.Series{{Name: "minimum utilisation", Style: show.Area, Points: points}},
+	}
+}
+
+func pauseChart(t *trace.Trace) show.Chart {
+	chart := show.Chart{X: timeAxis, Y: show.Axis{Title: "length of pause", Unit: show.InNanoseconds, Log: true}}
+	for i, kind := range kinds {
+		series := show.Series{Name: string(kind), Colour: kindColour + i, Style: show.Dots}
+		for _, p := range t.Pauses {
+			if p.Kind == kind {
+				series.Points = append(series.Points, point(p.StartNS, p.PauseNS))
+			}
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	return chart
+}
+
+func workChart(t *trace.Trace) show.Chart {
+	allocated, marked := []fit.Point{{}}, []fit.Point{{}}
+	for i, p := range t.Pauses {
+		allocated = append(allocated, point(p.EndNS(), p.AllocatedObjects))
+		marked = append(marked, fit.Point{X: float64(p.EndNS()), Y: marked[i].Y + float64(p.ScannedObjects)})
+	}
+	return show.Chart{X: timeAxis, Y: show.Axis{Title: "objects"}, Series: []show.Series{
+		{Name: "allocated", Colour: 0, Points: append(allocated, point(t.Totals.RunNS, t.Totals.AllocatedObjects))},
+		{Name: "marked", Colour: 1, Points: marked},
+	}}
+}
+
+func longestPauses(t *trace.Trace) *show.Table {
+	indexes := indexesOf(t.Pauses)
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(t.Pauses[b].PauseNS, t.Pauses[a].PauseNS) })
+	return pauseTable(t.Pauses, indexes[:min(len(indexes), longestListed)])
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package scale
+
+import "os/exec"
+
+func cancelWithChildren(*exec.Cmd) {}
