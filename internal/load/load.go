@@ -31,6 +31,9 @@ type Config struct {
 	Target  string // "wasi", the default, or "web"
 	Defines map[string]string
 
+	// Unsaved holds texts that win over FS. Its keys are clean, absolute names, and so is Entry then.
+	Unsaved map[string]*source.File
+
 	// Parse, if set, replaces syntax.Parse for user files. It may return an earlier result for a
 	// file of the same name and text.
 	Parse func(*source.File) (*syntax.File, []source.Diagnostic)
@@ -55,12 +58,12 @@ func Load(config Config) *Program {
 	}
 	library := implicitLibrary()
 	l := &loader{Config: config, program: &Program{}, byPath: map[string]*File{}, byModule: map[string]*File{}}
-	l.folders = l.searchFolders()
+	l.folders = l.SearchFolders()
 
 	entry := config.Source
 	if entry == nil {
 		var err error
-		if entry, err = l.read(config.Entry); err != nil {
+		if entry, err = l.Read(config.Entry); err != nil {
 			l.program.Diagnostics = append(l.program.Diagnostics, source.Diagnostic{Message: cannotRead(config.Entry, err)})
 			entry = source.NewFile(config.Entry, "")
 		}
@@ -88,11 +91,11 @@ func isAbsolute(name string) bool {
 	return path.IsAbs(name) || len(name) > 2 && name[1:3] == ":/"
 }
 
-// searchFolders lists the entry's folder, its parents, the working directory and LibPath.
-func (l *loader) searchFolders() []string {
-	folder, workDir := path.Dir(l.Entry), l.Locate(".")
+// SearchFolders lists the entry's folder, its parents, the working directory and LibPath.
+func (c *Config) SearchFolders() []string {
+	folder, workDir := path.Dir(c.Entry), c.Locate(".")
 	folders := []string{folder}
-	if at := l.Locate(folder); workDir == "." || strings.HasPrefix(at, workDir+"/") {
+	if at := c.Locate(folder); workDir == "." || strings.HasPrefix(at, workDir+"/") {
 		for ; at != workDir; at = path.Dir(at) {
 			folder = path.Join(folder, "..")
 			folders = append(folders, folder)
@@ -100,20 +103,27 @@ func (l *loader) searchFolders() []string {
 	} else if at != workDir {
 		folders = append(folders, path.Join(folder, ".."))
 	}
+	here := "."
+	if isAbsolute(c.Entry) && isAbsolute(c.WorkDir) {
+		here = c.WorkDir // so that every file has an absolute name
+	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(folders, []string{"."}, l.LibPath), func(folder string) bool {
-		repeated := seen[l.Locate(folder)]
-		seen[l.Locate(folder)] = true
+	return slices.DeleteFunc(slices.Concat(folders, []string{here}, c.LibPath), func(folder string) bool {
+		repeated := seen[c.Locate(folder)]
+		seen[c.Locate(folder)] = true
 		return repeated
 	})
 }
 
-// read returns a user file. It stops just past the size limit, which the parser reports.
-func (l *loader) read(name string) (*source.File, error) {
-	if l.FS == nil {
+// Read returns a user file. It stops just past the size limit, which the parser reports.
+func (c *Config) Read(name string) (*source.File, error) {
+	if file := c.Unsaved[name]; file != nil {
+		return file, nil
+	}
+	if c.FS == nil {
 		return nil, fs.ErrNotExist
 	}
-	text, err := readText(l.FS, l.Locate(name))
+	text, err := readText(c.FS, c.Locate(name))
 	return source.NewFile(name, text), err
 }
 
@@ -203,7 +213,7 @@ func (l *loader) search(importer *File, span source.Span, module, relative strin
 		if file := l.byPath[l.Locate(name)]; file != nil {
 			return file
 		}
-		text, err := l.read(name)
+		text, err := l.Read(name)
 		if err == nil {
 			return l.addUserFile(text, name, module)
 		}

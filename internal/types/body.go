@@ -14,6 +14,8 @@ type Body struct {
 	Nodes  []Info // by syntax.NodeID
 
 	Diagnostics []source.Diagnostic
+
+	lacksImport bool
 }
 
 // Of returns what is known of node.

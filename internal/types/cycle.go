@@ -32,6 +32,7 @@ func (p *Program) initialisationCycles(globals []*Global, wanted func(*load.File
 	for _, global := range globals {
 		f.visit(global)
 	}
+	p.initialising = f.vertices
 	return f.found
 }
 
@@ -43,7 +44,7 @@ func (f *cycleFinder) visit(object Object) *vertex {
 	f.vertices[object] = v
 	base := len(f.stack)
 	f.stack = append(f.stack, v)
-	for _, used := range f.mentions(object) {
+	for _, used := range mentions(f.bodyOf(object, nil), f.wanted) {
 		if w := f.visit(used); w.onStack {
 			v.uses, v.low = append(v.uses, w), min(v.low, w.low)
 		}
@@ -66,13 +67,13 @@ func isGlobal(v *vertex) bool {
 	return ok
 }
 
-func (f *cycleFinder) mentions(object Object) []Object {
+func mentions(body *Body, wanted func(*load.File) bool) []Object {
 	var used []Object
-	for _, info := range f.bodyOf(object, nil).Nodes {
+	for _, info := range body.Nodes {
 		switch info.Object.(type) {
 		case *Func, *Global:
 			// The declaration itself denotes its object too, but has no type.
-			if info.Type != nil && f.wanted(info.Object.Declared().File) {
+			if info.Type != nil && wanted(info.Object.Declared().File) {
 				used = append(used, info.Object)
 			}
 		}

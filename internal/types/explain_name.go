@@ -251,10 +251,13 @@ func importPath(file *load.File) string {
 
 // offerImport proposes an import, after the last one or else before the first declaration.
 func (c *checker) offerImport(p problem, module string) {
+	if c.body != nil {
+		c.body.lacksImport = true
+	}
 	line := "import " + module + ";"
 	fix := &source.Fix{Title: "Import " + module}
 	if imports := c.scope.file.Imports; len(imports) > 0 {
-		fix.Span.Start, fix.NewText = min(imports[len(imports)-1].Decl.Span.End, int32(len(c.text.Text))), c.lineEnd()+line
+		fix.Span.Start, fix.NewText = imports[len(imports)-1].Decl.Span.End, c.lineEnd()+line
 	} else {
 		fix.Span.Start, fix.NewText = afterHeader(c.text.Text), line+c.lineEnd()+c.lineEnd()
 	}

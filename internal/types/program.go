@@ -10,7 +10,6 @@ import (
 
 	"quartz/internal/load"
 	"quartz/internal/source"
-	"quartz/internal/syntax"
 )
 
 // A Program is a checked program. Its methods may be called from several goroutines.
@@ -30,6 +29,7 @@ type Program struct {
 	proven           sync.Map   // its keys are the requirements known to hold
 	inference        sync.Mutex // held while a global takes its type from its initialiser
 	reporting        sync.Mutex
+	initialising     map[Object]*vertex // all that the initialisers of globals may reach
 }
 
 // Check checks all user code. The library is resolved and checked only as far as it is asked for.
@@ -37,7 +37,7 @@ func Check(loaded *load.Program) *Program {
 	p := &Program{Loaded: loaded, Diagnostics: slices.Clone(loaded.Diagnostics)}
 	p.table.seed, p.table.buckets = maphash.MakeSeed(), make(map[uint64]*Type, 64)
 	p.collect()
-	p.checkFiles(func(file *load.File) bool { return !inLibrary(file) })
+	p.checkFiles(inUserCode)
 	return p
 }
 
@@ -45,6 +45,8 @@ func Check(loaded *load.Program) *Program {
 func (p *Program) CheckLibrary() { p.checkFiles(inLibrary) }
 
 func inLibrary(file *load.File) bool { return file == nil || file.Origin != load.User }
+
+func inUserCode(file *load.File) bool { return !inLibrary(file) }
 
 func (p *Program) checkFiles(wanted func(*load.File) bool) {
 	var objects []Object
@@ -77,11 +79,22 @@ func (p *Program) checkInParallel(objects []Object) {
 		}
 	}
 	var workers sync.WaitGroup
+	var fault atomic.Pointer[any] // handed to the caller, who alone can catch it
 	for range min(runtime.GOMAXPROCS(0)-1, len(objects)/objectsPerWorker) {
-		workers.Go(work)
+		workers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					fault.Store(&cause)
+				}
+			}()
+			work()
+		})
 	}
 	work()
 	workers.Wait()
+	if cause := fault.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // addDiagnostics keeps Diagnostics sorted and free of repeats.
@@ -177,15 +190,6 @@ func (p *Program) FuncBody(fn *Func) *Body { return p.BodyOf(fn) }
 
 // GlobalBody is BodyOf for a global.
 func (p *Program) GlobalBody(global *Global) *Body { return p.BodyOf(global) }
-
-// CheckEdited checks decl, a version of fn with the same signature in a newer text of its file,
-// against the program's declarations. It changes nothing: faults are in the result alone.
-func (p *Program) CheckEdited(fn *Func, text *source.File, decl *syntax.FuncDecl, syntaxErrors []source.Diagnostic) *Body {
-	c := new(checker)
-	c.begin(p, fn.File)
-	c.text, c.syntaxErrors = text, errorOffsets(syntaxErrors)[text]
-	return c.funcDecl(fn, decl)
-}
 
 // Fields returns the fields of a struct.
 func (p *Program) Fields(decl *TypeDecl) []*Field { return p.resolveType(decl).Fields }

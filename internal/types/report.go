@@ -104,6 +104,9 @@ func (p problem) at(span source.Span, message string) problem {
 
 // see points to a declaration, if it is the user's.
 func (p problem) see(object Object, message string) problem {
+	if local, ok := object.(*Local); ok {
+		return p.at(local.Span, message) // in the text being checked, which may be an excerpt
+	}
 	if d := object.Declared(); !inLibrary(d.File) {
 		p.Related = append(p.Related, source.Label{File: d.File.Source, Span: d.Span, Message: message})
 	}

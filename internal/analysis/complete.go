@@ -1,0 +1,339 @@
+package analysis
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"quartz/internal/load"
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+// Completions are the words that may stand at a position, the likeliest first.
+type Completions struct {
+	Span  source.Span // the part of the word that is typed already
+	Items []Completion
+	More  bool // the limit left some out
+}
+
+// A Completion is one word.
+type Completion struct {
+	Label       string
+	Kind        Kind
+	Detail, Doc string
+}
+
+// A candidate is a completion that has yet to be described.
+type candidate struct {
+	label  string
+	kind   Kind
+	object types.Object // nil for a keyword or a module's path
+	rank   int
+}
+
+// The ranks, best first.
+const (
+	localRank = iota
+	fileRank
+	programRank
+	keywordRank
+	libraryRank
+	looseRank // added where the typed letters are scattered through the word
+)
+
+type completer struct {
+	*file
+	in         *unit // nil between declarations
+	start      int32 // of the word
+	typed      string
+	candidates []candidate
+}
+
+// Complete returns at most limit words that hold the letters typed before an offset, in order.
+func (w *Workspace) Complete(name string, offset int32, limit int) Completions {
+	f := w.file(name)
+	if f == nil {
+		return Completions{}
+	}
+	c := &completer{file: f, in: f.unitAt(offset), start: int32(WordStart(f.text.Text[:offset]))}
+	c.typed = strings.ToLower(f.text.Text[c.start:offset])
+	before := f.text.Text[:c.start]
+	imported, inImport := strings.CutPrefix(strings.TrimLeft(before[strings.LastIndexAny(before, "\n;")+1:], " \t\uFEFF"), "import ")
+	switch {
+	case c.inProse() || c.typed != "" && c.typed[0] <= '9':
+	case inImport:
+		c.modules(w, strings.TrimSpace(imported))
+	case strings.HasSuffix(before, "::"):
+		c.qualified(qualifierBefore(before))
+	case strings.HasSuffix(before, ".") && !strings.HasSuffix(before, ".."):
+		c.members()
+	case !c.fields():
+		c.scope()
+	}
+	return c.finish(source.Span{Start: c.start, End: offset}, limit)
+}
+
+// WordStart returns where the name that text ends in starts.
+func WordStart(text string) int {
+	return len(strings.TrimRight(text, "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+}
+
+// inProse reports whether the word is in a comment or a string.
+func (c *completer) inProse() bool {
+	from := int32(strings.LastIndexByte(c.text.Text[:c.start], '\n') + 1)
+	if c.in != nil {
+		from = min(from, c.in.span(c.in.decl).Start)
+	}
+	return syntax.EndsInProse(c.text.Text[from:c.start])
+}
+
+func (c *completer) add(next candidate) {
+	if len(next.label) < len(c.typed) || next.label == "" {
+		return
+	}
+	if !strings.EqualFold(next.label[:len(c.typed)], c.typed) {
+		if !hasLetters(next.label, c.typed) {
+			return
+		}
+		next.rank += looseRank
+	}
+	c.candidates = append(c.candidates, next)
+}
+
+// hasLetters reports whether word holds the letters in their order, in either case.
+func hasLetters(word, letters string) bool {
+	const lower = 'a' - 'A'
+	for i := 0; i < len(word) && letters != ""; i++ {
+		if word[i]|lower == letters[0]|lower {
+			letters = letters[1:]
+		}
+	}
+	return letters == ""
+}
+
+func (c *completer) addObject(object types.Object) {
+	d, rank := object.Declared(), libraryRank
+	switch _, isLocal := object.(*types.Local); {
+	case isLocal || kindOf(object) == Field || kindOf(object) == Variant:
+		rank = localRank
+	case d.File == c.File:
+		rank = fileRank
+	case d.File != nil && d.File.Origin == load.User:
+		rank = programRank
+	}
+	c.add(candidate{d.Name, kindOf(object), object, rank})
+}
+
+func (c *completer) addAll(objects iter.Seq[types.Object]) {
+	for object := range objects {
+		c.addObject(object)
+	}
+}
+
+func (c *completer) addKeywords(words ...string) {
+	for _, word := range words {
+		c.add(candidate{label: word, kind: Keyword, rank: keywordRank})
+	}
+}
+
+func (c *completer) finish(span source.Span, limit int) Completions {
+	slices.SortFunc(c.candidates, func(a, b candidate) int {
+		if a.rank != b.rank {
+			return a.rank - b.rank
+		}
+		return cmp.Or(strings.Compare(a.label, b.label), int(a.kind)-int(b.kind))
+	})
+	result, seen := Completions{Span: span}, map[string]bool{}
+	for _, next := range c.candidates {
+		if seen[next.label] {
+			continue // shadowed
+		}
+		if result.More = len(result.Items) == limit; result.More {
+			break
+		}
+		item := Completion{Label: next.label, Kind: next.kind}
+		if next.object != nil {
+			item.Detail, item.Doc = c.program.detail(next.object), docOf(next.object)
+		}
+		result.Items, seen[next.label] = append(result.Items, item), true
+	}
+	return result
+}
+
+// scope offers all that can be named bare.
+func (c *completer) scope() {
+	if _, inBlock := c.enclosing().(*types.Module); c.in == nil || inBlock {
+		c.addKeywords("declare", "enum", "fun", "import", "interface", "let", "module", "struct")
+		return
+	}
+	locals := map[string]types.Object{}
+	for _, local := range c.in.body.Locals {
+		if covers(shifted(local.Scope, c.in.shift), c.start) {
+			locals[local.Name] = local
+		}
+	}
+	c.addAll(maps.Values(locals))
+	for _, param := range typeParamsOf(c.in.object) {
+		c.addObject(param)
+	}
+	for _, imported := range c.Imports {
+		short := imported.Decl.Path[len(imported.Decl.Path)-1]
+		c.add(candidate{cmp.Or(imported.Decl.Alias, &short).Text, Module, &types.Import{Target: imported.File}, fileRank})
+	}
+	c.addAll(c.program.VisibleValues(c.File))
+	c.addAll(c.program.VisibleTypes(c.File))
+	c.addAll(c.program.VisibleNamespaces(c.File))
+	c.addKeywords(append(syntax.Keywords(), "make", "sizeof")...)
+}
+
+func (c *completer) enclosing() types.Object {
+	if c.in == nil {
+		return nil
+	}
+	return c.in.object
+}
+
+func typeParamsOf(object types.Object) []*types.TypeParam {
+	switch object := object.(type) {
+	case *types.Func:
+		return object.TypeParams
+	case *types.TypeDecl:
+		return object.TypeParams
+	}
+	return nil
+}
+
+// members offers what can follow the dot before the word.
+func (c *completer) members() {
+	if c.in == nil {
+		return
+	}
+	for _, node := range slices.Backward(c.in.nodesAt(c.start)) {
+		var receiver syntax.Expr
+		switch node := node.(type) {
+		case *syntax.Selector:
+			receiver = node.X
+		case *syntax.Try:
+			receiver = node.X
+		case *syntax.Index:
+			receiver = node.X
+		}
+		if receiver == nil || c.in.span(receiver).End >= c.start {
+			continue
+		}
+		if t := c.in.typeOf(receiver); t != nil {
+			c.addMembers(t)
+		}
+		return
+	}
+}
+
+func (c *completer) addMembers(t *types.Type) {
+	for _, member := range c.program.Members(c.File, t) {
+		if field, ok := member.(*types.Field); ok && t.Kind == types.Struct {
+			member = &types.Field{Declaration: field.Declaration, Type: c.program.Subst(field.Type, t.Args)}
+		}
+		c.addObject(member)
+	}
+	if t.Kind == types.Result {
+		c.addKeywords("try")
+		if t.Args[1].Decl == c.program.LibraryType("error") {
+			c.add(candidate{"context", Method, nil, libraryRank})
+		}
+	}
+}
+
+// fields offers the fields that a literal lacks, if the word stands where one is named.
+func (c *completer) fields() bool {
+	before := strings.TrimRight(c.text.Text[:c.start], " \t\r\n")
+	if c.in == nil || !strings.HasSuffix(before, "{") && !strings.HasSuffix(before, ",") {
+		return false
+	}
+	for _, node := range slices.Backward(c.in.nodesAt(int32(len(before)))) {
+		span := c.in.span(node)
+		if span.Start >= int32(len(before)) {
+			continue
+		}
+		literal, ok := node.(*syntax.StructLit)
+		if !ok || c.in.typeOf(literal) == nil {
+			return false
+		}
+		t := c.in.typeOf(literal)
+		for _, member := range c.program.Members(c.File, t) {
+			if kindOf(member) != Method && !slices.ContainsFunc(literal.Fields, func(given *syntax.FieldInit) bool {
+				return given.Name.Text == member.Declared().Name && c.in.span(given).Start != c.start
+			}) {
+				c.addObject(member)
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// qualifierBefore returns the parts of the path that text ends in, as a and B for `a::B[T]::`.
+func qualifierBefore(text string) (parts []string) {
+	for strings.HasSuffix(text, "::") {
+		text = text[:len(text)-2]
+		for depth := 0; text != "" && (depth > 0 || text[len(text)-1] == ']'); text = text[:len(text)-1] {
+			switch text[len(text)-1] {
+			case ']':
+				depth++
+			case '[':
+				depth--
+			}
+		}
+		start := WordStart(text)
+		text, parts = text[:start], append(parts, text[start:])
+	}
+	slices.Reverse(parts)
+	return parts
+}
+
+// qualified offers what can follow a qualifier, which may name an import, a type and a namespace.
+func (c *completer) qualified(parts []string) {
+	exports := func(parts []string) iter.Seq[types.Object] {
+		if imported := types.ImportNamed(c.File, parts...); imported != nil && imported.Target != nil {
+			return c.program.Exports(c.File, imported.Target)
+		}
+		return slices.Values([]types.Object{})
+	}
+	c.addAll(exports(parts))
+	last, owners := parts[len(parts)-1], c.program.VisibleTypes(c.File)
+	if len(parts) > 1 {
+		owners = exports(parts[:len(parts)-1])
+	}
+	for object := range owners {
+		if owner, ok := object.(*types.TypeDecl); ok && owner.Name == last {
+			for _, variant := range c.program.Variants(owner) {
+				c.addObject(variant)
+			}
+			c.addAll(c.program.VisibleMembers(c.File, last, owner))
+		}
+	}
+	c.addAll(c.program.VisibleMembers(c.File, last, nil))
+}
+
+// modules offers the next part of an import's path, of which prefix is written.
+func (c *completer) modules(w *Workspace, prefix string) {
+	for _, module := range load.StdModules() {
+		if rest, ok := strings.CutPrefix(module, prefix); ok {
+			part, _, _ := strings.Cut(rest, "::")
+			c.add(candidate{label: part, kind: Module, rank: libraryRank})
+		}
+	}
+	config := w.configFor(c.program.Loaded.Entry.Source.Name)
+	for _, folder := range config.SearchFolders() {
+		files, folders := w.list(path.Join(folder, strings.ReplaceAll(prefix, "::", "/")))
+		for _, name := range slices.Concat(files, folders) {
+			if part := strings.TrimSuffix(path.Base(name), ".qz"); name != c.text.Name && syntax.IsName(part) {
+				c.add(candidate{label: part, kind: Module, rank: programRank})
+			}
+		}
+	}
+}
