@@ -47,6 +47,7 @@ func pipeline(options Options) []stage {
 		tailCalls  = pass{"loop tail calls", loopTailCalls, simplifying}
 		selfInline = pass{"inline self", inlineSelf, simplifying}
 		hoist      = pass{"hoist invariants", hoistInvariants, refreshing}
+		carry      = pass{"carry fields", carryFields, simplifying}
 		ranges     = pass{"use ranges", useRanges, refreshing}
 		version    = pass{"version loops", versionLoops, simplifying}
 		switches   = pass{"build switches", buildSwitches, tidying}
@@ -70,7 +71,7 @@ func pipeline(options Options) []stage {
 		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
 		bottomUp(refresh, inline, ifChanged(inlining)),
 		prune,
-		runtimeFirst(tailCalls, selfInline, hoist, ranges, refresh, version, switches, selects, unroll, rotate,
+		runtimeFirst(tailCalls, selfInline, hoist, carry, ranges, refresh, version, switches, selects, unroll, rotate,
 			divide, barriers, expand, refresh, finish),
 		prune,
 	}

@@ -161,6 +161,7 @@ func TestIdioms(t *testing.T) {
 		"a local struct is not made":     {"let p = pair { x: n, y: 1 }; while p.x > 9 { p.x /= 3; p.y += 1; } n = p.y;", counts{allocation: 0, "Div": 0}},
 		"nor one that each turn renews":  {"let p = pair { x: n, y: 1 }; for k in v { if k > p.y { p = pair { x: p.y, y: p.x + k }; } } n = p.y;", counts{allocation: 0}},
 		"a local closure is not made":    {"let k = n; n = twice(fun(x: i32): i32 { return x * k; }, n);", counts{allocation: 0, "Call": 0}},
+		"pushing loads only to grow":     {"for i in 0..n { v.push(i); }", counts{"Load": 5, `func:vec::grow.*\n.*Load.*\n.*Load`: 1}},
 		"a small choice has no branch":   {"if n < v.length { n += 1; }", counts{"Select": 1, "Branch": 0}},
 		"a tail call is a jump":          {"if n > 9 { return f(n - v.(0), v); }", counts{"func:f": 0}},
 		"a runaway recursion overflows":  {"if n > -9 { return 1 + f(n + 1, v); }", counts{"func:f": 1}},

@@ -195,7 +195,7 @@ func (g *generator) statement(depth int) string {
 		return g.pick(1, "if C { break; }", "if C { return N; }")
 	case depth <= 0 || g.IntN(2) == 0:
 		return g.pick(1+g.IntN(2), "L = N;", "L += N;", "L += N;", "if C { L += 1; }", "if C { c = V; } else { c = N; }",
-			"if C { r = q; }", "if C { r = pair { x: N, y: r.x }; }", "if C { w = v; }",
+			"if C { r = q; }", "if C { r = pair { x: N, y: r.x }; }", "if C { w = v; }", "if w.length < 40 { w.push(N); }",
 			"u = pair { x: u.y, y: N };", "if C { u = pair { x: N, y: u.x }; } else if C { u = q; }", "if v.length < 40 { v.push(N); }",
 			"let # = half(N); if # != nil { L += #!; }")
 	}

@@ -28,6 +28,10 @@ func inlineSelf(e *editor) bool {
 	if e.Inlining == ir.InlineNever || len(e.selfCalls()) == 0 {
 		return false
 	}
+	// A loop, other than the one of its tail calls, is likely to cost more than the calls do.
+	if slices.ContainsFunc(e.Blocks[2:], isHeader) {
+		return false
+	}
 	const maxDepth = 3
 	original, size := e.program.cloneFunc(e.Func), e.measure().size
 	total, changed := size, false
