@@ -52,6 +52,7 @@ program. It may use the files in the working directory and in each --dir, and no
 	flags.Uint16Var(&port, "port", 0, "with --target web, serve the page on the loopback `PORT` (default: any free one)")
 	addDir(flags, &grants)
 	lab.add(flags)
+	command.MarkFlagsMutuallyExclusive("gc-growth", "gc-stress")
 	return command
 }
 

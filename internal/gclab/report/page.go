@@ -31,7 +31,7 @@ func Page(name string, t *trace.Trace) *show.Page {
 		Figures: []show.Figure{
 			{Label: "Run time", Value: show.Duration(t.Totals.RunNS), Detail: show.Duration(t.Totals.RunNS-s.PausedNS) + " in the program"},
 			{Label: "In the collector", Value: show.Percent(s.collectorShare()), Detail: show.Duration(s.PausedNS) + " in all"},
-			{Label: "Pauses", Value: show.Count(len(t.Pauses)), Detail: s.kinds()},
+			{Label: "Pauses", Value: show.Count(len(t.Pauses)), Detail: "full traces: " + show.Count(s.traces)},
 			{Label: "Longest pause", Value: s.percentile(1), Detail: "median " + s.percentile(0.5)},
 			{Label: "Heap", Value: show.Bytes(t.Totals.HeapBytes), Detail: show.Bytes(t.Totals.AllocatedBytes) + " allocated"},
 		},

@@ -62,10 +62,6 @@ func (s *Summary) percentile(share float64) string {
 
 func (s *Summary) collectorShare() float64 { return show.Share(s.PausedNS, s.Totals.RunNS) }
 
-func (s *Summary) kinds() string {
-	return fmt.Sprintf("%s young, %s step, %s full", show.Count(s.young), show.Count(s.steps), show.Count(s.full))
-}
-
 // String is the summary for a terminal.
 func (s *Summary) String() string {
 	table := show.Table{Words: []int{0, 1}}
@@ -78,7 +74,7 @@ func (s *Summary) String() string {
 		return table.String()
 	}
 	table.Add("live", "at most "+show.Bytes(s.mostLive))
-	table.Add("pauses", show.Count(len(s.lengths))+": "+s.kinds())
+	table.Add("pauses", fmt.Sprintf("%s: %s young, %s step, %s full", show.Count(len(s.lengths)), show.Count(s.young), show.Count(s.steps), show.Count(s.full)))
 	table.Add("pause length", fmt.Sprintf("median %s, 99th percentile %s, longest %s", s.percentile(0.5), s.percentile(0.99), s.percentile(1)))
 	table.Add("full traces", show.Count(s.traces))
 	table.Add("scanned", fmt.Sprintf("%s objects, %s", show.Count(s.scannedObjects), show.Bytes(s.scannedBytes)))

@@ -14,6 +14,7 @@ const (
 	shortestTime = 1e6 // in nanoseconds, at the largest size
 	leastGrowth  = 1.5 // from the smallest size to the largest
 	widestMargin = 0.3 // of the exponent
+	noisySpread  = 1.5
 	// A fixed cost shows as a first local slope that is well below the last, by ratio and by difference.
 	startUpRatio, startUpDifference = 0.6, 0.3
 )
@@ -38,6 +39,7 @@ type Fit struct {
 
 	law    fit.Power
 	points []fit.Point // every run
+	spread float64     // the greatest ratio between two runs of one size
 }
 
 // The quantities.
@@ -85,6 +87,7 @@ func (r *Result) addFit(name string, value func(Run) int64) {
 			f.points = append(f.points, fit.Point{X: float64(size.N), Y: float64(value(run))})
 		}
 		slices.Sort(values)
+		f.spread = max(f.spread, show.Share(values[len(values)-1], values[0]))
 		median := fit.Point{X: float64(size.N), Y: (values[(len(values)-1)/2] + values[len(values)/2]) / 2}
 		if i > 0 {
 			f.LocalSlopes = append(f.LocalSlopes, nil)
@@ -120,10 +123,12 @@ func (f *Fit) fit() (caveat string) {
 		return "it is too short to tell from noise; use larger sizes"
 	case largest < leastGrowth*smallest:
 		return "it hardly grows, so it is constant or start-up cost hides the rest"
+	case f.law.Margin > widestMargin && f.spread > noisySpread:
+		return fmt.Sprintf("noise makes runs of one size differ by up to %.1f times; use more --runs or a quieter machine", f.spread)
 	case first < startUpRatio*last && last-first > startUpDifference:
 		return fmt.Sprintf("the slope rises from %.2f to %.2f, as when start-up cost hides the small sizes; use larger ones", first, last)
 	case f.law.Margin > widestMargin:
-		return "noise, or a bend in the curve, leaves the exponent wide open; use more --runs or a quieter machine"
+		return "the runs lie too far from any one power of n; use more --runs, or sizes further apart"
 	}
 	return ""
 }

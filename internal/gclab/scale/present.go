@@ -109,18 +109,22 @@ func (r *Result) Page() *show.Page {
 			chart, label = &space, f.Name
 		}
 		page.Figures = append(page.Figures, show.Figure{Label: strings.ToUpper(label[:1]) + label[1:], Value: f.exponent(), Detail: f.interval()})
-		chart.Series = append(chart.Series, show.Series{Name: f.Name, Colour: colours[f.Name], Style: show.Dots, Points: f.points})
-		if f.Meaningful {
-			from, to := f.points[0].X, f.points[len(f.points)-1].X
-			line := []fit.Point{{X: from, Y: f.law.At(from)}, {X: to, Y: f.law.At(to)}}
-			chart.Series = append(chart.Series, show.Series{Colour: colours[f.Name], Style: show.Dashes, Points: line})
-		}
+		chart.Series = append(chart.Series, show.Series{Name: f.Name, Colour: colours[f.Name], Style: show.Dots, Points: f.points},
+			show.Series{Colour: colours[f.Name], Style: show.Dashes, Points: f.line()})
 	}
-	const caption = "Each dot is a run. Both axes are logarithmic, so a power of n is a straight line."
 	page.Panels = []show.Panel{
-		{Title: "Time", Caption: caption, Content: times},
+		{Title: "Time", Caption: "Dots are runs. On these axes a power of n is a straight line.", Content: times},
 		{Title: "Memory", Caption: "The most that each run took.", Content: space},
 		{Title: "Medians", Caption: "A slope is the exponent between a size and the one before.", Content: r.medians(), Wide: true},
 	}
 	return page
+}
+
+// line is the fitted law, from the smallest size to the largest.
+func (f *Fit) line() []fit.Point {
+	if f.Exponent == nil {
+		return nil
+	}
+	from, to := f.points[0].X, f.points[len(f.points)-1].X
+	return []fit.Point{{X: from, Y: f.law.At(from)}, {X: to, Y: f.law.At(to)}}
 }

@@ -76,12 +76,11 @@ func Page(subject string, results []*Result) *show.Page {
 		})
 	}
 	total := sampled(show.Axis{Title: "total cost", Log: true}, func(at sample) float64 { return at.gcCost + at.programCost })
-	total.X.Log = true
 	return &show.Page{
 		Title: "Growth policies", Subject: subject, Findings: findings(results),
 		Panels: []show.Panel{
 			{Title: "Results", Caption: explanation, Content: table(results), Wide: true},
-			{Title: "Total cost", Caption: "Program and collector together. A steeper line is a higher exponent.", Content: total},
+			{Title: "Total cost", Caption: "Program and collector together, on a logarithmic scale.", Content: total},
 			{Title: "The collector's share", Caption: "Its part of the cost so far.",
 				Content: sampled(show.Axis{Title: "share", Unit: show.InShares}, func(at sample) float64 { return show.Share(at.gcCost, at.gcCost+at.programCost) })},
 			{Title: "Heap", Caption: "The memory that each policy takes.",
@@ -108,6 +107,10 @@ func findings(results []*Result) []string {
 		return nil
 	}
 	best, worst := results[0], results[len(results)-1]
+	ratio := show.Short(worst.GCCost / best.GCCost)
+	if worst.GCCost > 100*best.GCCost {
+		ratio = show.Count(worst.GCCost / best.GCCost)
+	}
 	return []string{fmt.Sprintf("Of the policies with a step, %s costs the collector least, with a heap of %s; %s costs it %s times as much, with %s.",
-		best.Policy, show.Bytes(best.Heap), worst.Policy, show.Short(worst.GCCost/best.GCCost), show.Bytes(worst.Heap))}
+		best.Policy, show.Bytes(best.Heap), worst.Policy, ratio, show.Bytes(worst.Heap))}
 }

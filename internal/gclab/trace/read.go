@@ -94,6 +94,9 @@ func (t *Trace) readPause(line []byte) error {
 	if err := decode(line, &p); err != nil {
 		return err
 	}
+	if p.Kind == "" && bytes.Contains(line, []byte(Format)) {
+		return errors.New("a second trace starts here, and a file holds only one")
+	}
 	if p.Kind != Young && p.Kind != Step && p.Kind != Full {
 		return fmt.Errorf("kind is %.40q, and must be young, step or full", p.Kind)
 	}

@@ -53,4 +53,4 @@ type Pause struct {
 }
 
 // EndNS is when the program ran again.
-func (p *Pause) EndNS() int64 { return p.StartNS + p.PauseNS }
+func (p Pause) EndNS() int64 { return p.StartNS + p.PauseNS }

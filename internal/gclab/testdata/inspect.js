@@ -1,0 +1,28 @@
+// Lays out each page in a frame, and prints what it finds as JSON, for pages_test.go.
+
+/**
+ * @param {Element} element
+ * @param {Element} box
+ */
+function sticksOut(element, box) {
+  const inner = element.getBoundingClientRect();
+  const outer = box.getBoundingClientRect();
+  return inner.left < outer.left - 1 || inner.right > outer.right + 1 || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
+}
+
+/** @param {Document} page */
+function inspect(page) {
+  const charts = [...page.querySelectorAll("svg")];
+  return {
+    subject: page.querySelector("header code")?.textContent,
+    drawn: charts.filter((chart) => [...chart.querySelectorAll("g")].some((series) => series.getBBox().width > 0)).length,
+    clipped: charts.flatMap((chart) => [...chart.querySelectorAll("text, g")].filter((part) => sticksOut(part, chart)).map((part) => part.textContent)),
+    foreign: page.querySelectorAll("script, img, [src], [href]").length,
+    scrollsSideways: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+  };
+}
+
+addEventListener("load", () => {
+  const found = [...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument && inspect(frame.contentDocument));
+  document.body.textContent = JSON.stringify(found);
+});
