@@ -21,6 +21,7 @@ func newRunCommand() *cobra.Command {
 	var build buildFlags
 	var grants []string
 	var port uint16
+	var timeout time.Duration
 	var lab labFlags
 	command := &cobra.Command{
 		Use:   "run [flags] FILE [args...]",
@@ -33,15 +34,21 @@ program. It may use the files in the working directory and in each --dir, and no
 		Args:                  needs("FILE", 1, -1),
 		DisableFlagsInUseLine: true,
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := checkRunFlags(command.Flags(), build.isWeb(), timeout); err != nil {
+				return err
+			}
 			if build.isWeb() {
 				return servePage(args, port, &build)
 			}
+			build.options.Interruptible = timeout > 0
 			postponeCollector()
 			module, err := loadModule(command, &build, &lab, args[0])
 			if err != nil {
 				return err
 			}
-			return runModule(command.Context(), module, newProcess(args, grants), &lab)
+			ctx, cancel := withTimeout(command.Context(), timeout)
+			defer cancel()
+			return runModule(ctx, module, newProcess(args, grants), &lab)
 		},
 	}
 	flags := command.Flags()
@@ -50,6 +57,7 @@ program. It may use the files in the working directory and in each --dir, and no
 	build.addEntryPoint(flags)
 	build.addTarget(flags)
 	flags.Uint16Var(&port, "port", 0, "with --target web, serve the page on the loopback `PORT` (default: any free one)")
+	flags.DurationVar(&timeout, "timeout", 0, "stop the program after this `TIME`, such as 2s, with status 124")
 	addDir(flags, &grants)
 	lab.add(flags)
 	command.MarkFlagsMutuallyExclusive("gc-growth", "gc-stress")
@@ -96,7 +104,7 @@ func loadModule(command *cobra.Command, build *buildFlags, lab *labFlags, name s
 }
 
 func loadBinary(command *cobra.Command, name string) (module *host.Module, err error) {
-	for _, flag := range []string{"define", "entrypoint", "gc-stress", "gc-trace", "gc-stats", "gc-growth", "alloc-profile", "max-heap", "optimize"} {
+	for _, flag := range []string{"define", "entrypoint", "gc-stress", "gc-trace", "gc-stats", "gc-growth", "alloc-profile", "max-heap", "optimize", "timeout"} {
 		if command.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s applies when a program is compiled, and %s already is", flag, name)
 		}
@@ -130,6 +138,9 @@ func runModule(ctx context.Context, module *host.Module, process host.Process, l
 	process.Interrupt = interrupt
 	status, err := lab.run(ctx, module, process)
 	switch {
+	case errors.Is(err, host.ErrInterrupted) && ctx.Err() != nil:
+		printError(context.Cause(ctx))
+		return exitTimeout
 	case errors.Is(err, host.ErrInterrupted):
 		return dieOf(received)
 	case err != nil:

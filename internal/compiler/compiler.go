@@ -8,6 +8,7 @@ import (
 
 	"quartz/internal/abi"
 	"quartz/internal/codegen"
+	"quartz/internal/countdown"
 	"quartz/internal/load"
 	"quartz/internal/lower"
 	"quartz/internal/opt"
@@ -29,15 +30,16 @@ const (
 // Options say what to compile, and how.
 type Options struct {
 	load.Config
-	EntryPoint  string // the function to start from; "main" if empty
-	GCStress    bool   // collect at every allocation, and verify the heap
-	MaxHeap     Size   // 0 leaves only WebAssembly's limit
-	Lab         lower.Lab
-	Embedded    bool // hand the text of a failure to the host, as the target "web" always does
-	Unoptimised bool
-	Verify      bool // check the IR after every pass
-	Debug       bool // name the functions, and keep what Result.Frames needs
-	Format      Format
+	EntryPoint    string // the function to start from; "main" if empty
+	GCStress      bool   // collect at every allocation, and verify the heap
+	MaxHeap       Size   // 0 leaves only WebAssembly's limit
+	Lab           lower.Lab
+	Embedded      bool // hand the text of a failure to the host, as the target "web" always does
+	Interruptible bool // call the host now and then, so that it can stop the program
+	Unoptimised   bool
+	Verify        bool // check the IR after every pass
+	Debug         bool // name the functions, and keep what Result.Frames needs
+	Format        Format
 }
 
 // A Result is a compiled program, or the reasons why there is none.
@@ -98,6 +100,9 @@ func Compile(options Options) (result *Result, err error) {
 	}
 	result.Tests = lowered.Tests
 	opt.Optimize(lowered.IR, opt.Options{Disabled: options.Unoptimised, Verify: options.Verify})
+	if options.Interruptible {
+		countdown.Insert(lowered.IR)
+	}
 	result.Boundary = lowered.Boundary()
 	if options.Format == IR {
 		result.Output = []byte(lowered.IR.String())

@@ -24,7 +24,7 @@ func runCached(t *testing.T, c cache, status byte) {
 	if m == nil {
 		return // the caller's cue to compile without a cache
 	}
-	if err := m.linkWASI(t.Context(), nil); err != nil {
+	if err := m.linkWASI(t.Context(), Options{}); err != nil {
 		t.Error(err)
 	} else if got, err := m.Run(t.Context(), Process{}); got != int(status) || err != nil {
 		t.Errorf("got status %d and %v, want %d", got, err, status)

@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 )
 
@@ -28,6 +29,8 @@ type Options struct {
 	Frames func(offset uint32) []string
 	// Extension, if set, offers the program more host functions than WASI's.
 	Extension *Extension
+	// Functions are further imports, by module and name, for a host with many instances.
+	Functions map[[2]string]api.GoFunc
 }
 
 // A Module is machine code that can run any number of times, also at once.
@@ -54,7 +57,7 @@ func Compile(ctx context.Context, binary []byte, options Options) (*Module, erro
 			return nil, fmt.Errorf("not a valid WebAssembly module: %w", err)
 		}
 	}
-	if err := errors.Join(m.linkWASI(ctx, options.Extension), options.Extension.link(ctx, m)); err != nil {
+	if err := errors.Join(m.linkWASI(ctx, options), m.linkFunctions(ctx, options), options.Extension.link(ctx, m)); err != nil {
 		return nil, errors.Join(err, m.Close(ctx))
 	}
 	return m, nil

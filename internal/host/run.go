@@ -13,7 +13,6 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/sys"
 )
 
@@ -23,8 +22,8 @@ const flushExport = "quartz_flush"
 // stopTime is how long an interrupted program has to reach a system call, where it stops.
 const stopTime = 50 * time.Millisecond
 
-// ErrInterrupted is the error of a run that Process.Interrupt ended. The program may still be
-// running, since nothing can stop a loop that makes no system call, so the caller must exit.
+// ErrInterrupted is the error of a run that Process.Interrupt or its context ended. The program may
+// still be running, in a read or in a loop without checks, so the caller must exit.
 var ErrInterrupted = errors.New("interrupted")
 
 // A Process is what one run of a module is given.
@@ -46,6 +45,7 @@ type instance struct {
 	renameTarget *preopen // where the second path of the current rename starts, if elsewhere
 	failure      error    // why the current system call failed, where wazero can only say EIO
 	interrupted  atomic.Bool
+	caller       context.Context // its end stops the program
 }
 
 type instanceKey struct{}
@@ -59,36 +59,24 @@ func (m *Module) Run(ctx context.Context, p Process) (status int, err error) {
 	if m.compiled.ExportedFunctions()[p.Entry] == nil {
 		return 0, fmt.Errorf("the module exports no function %s to start from", p.Entry)
 	}
-	in := &instance{stderr: cmp.Or(p.Stderr, io.Discard)}
-	folders, err := openGrants(p.Dir, p.Grants)
+	e, err := m.Embed(ctx, p)
 	if err != nil {
 		return 0, err
 	}
-	defer folders.close()
-	in.preopens = folders.preopens(in)
-
-	var memory linearMemory
-	ctx = experimental.WithMemoryAllocator(context.WithValue(ctx, instanceKey{}, in), &memory)
-	module, err := m.runtime.InstantiateModule(ctx, m.compiled, in.config(p))
-	if err != nil {
-		memory.release()
-		return 0, fmt.Errorf("cannot start the module: %w", err)
-	}
-	outcome := in.call(ctx, module, p)
+	outcome := e.instance.call(e.Context, e.Module, p)
 	if errors.Is(outcome, ErrInterrupted) {
-		flush(ctx, module)
+		e.Flush()
+		e.folders.close()
 		return 0, ErrInterrupted
 	}
-	defer memory.release()
-	status = in.exitStatus(ctx, module, outcome)
-	return status, module.Close(ctx)
+	return e.instance.exitStatus(e.Context, e.Module, outcome), e.Close()
 }
 
 func (in *instance) config(p Process) wazero.ModuleConfig {
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().WithArgs(p.Args...).
 		WithStdin(p.Stdin).WithStdout(in.stream(p.Stdout)).WithStderr(in.stream(p.Stderr)).
 		WithFSConfig(mount(in.preopens)).
-		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
+		WithSysWalltime().WithSysNanotime().WithNanosleep(in.sleep).WithRandSource(rand.Reader)
 	for _, variable := range p.Env {
 		if name, value, _ := strings.Cut(variable, "="); name != "" {
 			config = config.WithEnv(name, value)
@@ -106,7 +94,11 @@ func (in *instance) call(ctx context.Context, module api.Module, p Process) erro
 	}()
 	select {
 	case err := <-done:
-		return err
+		if err == nil || ctx.Err() == nil {
+			return err
+		}
+		return ErrInterrupted
+	case <-ctx.Done():
 	case <-p.Interrupt:
 	}
 	in.interrupted.Store(true)

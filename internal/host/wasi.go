@@ -58,7 +58,7 @@ func replacement(name string) systemCall {
 }
 
 // linkWASI provides the functions that the module imports.
-func (m *Module) linkWASI(ctx context.Context, extension *Extension) error {
+func (m *Module) linkWASI(ctx context.Context, options Options) error {
 	stock, err := stockWASI()
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (m *Module) linkWASI(ctx context.Context, extension *Extension) error {
 	builder := m.runtime.NewHostModuleBuilder(wasi.ModuleName)
 	for _, imported := range m.compiled.ImportedFunctions() {
 		module, name, _ := imported.Import()
-		if extension.offers(module, name) {
+		if options.Extension.offers(module, name) || options.function(module, name) != nil {
 			continue
 		}
 		definition := definitions[name]
@@ -91,9 +91,7 @@ func wrap(stock api.GoModuleFunction, own systemCall) api.GoModuleFunc {
 		if in.failure != nil {
 			in.refineErrno(&stack[0])
 		}
-		if in.interrupted.Load() {
-			panic(ErrInterrupted)
-		}
+		in.checkStop()
 	}
 }
 

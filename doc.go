@@ -1,0 +1,24 @@
+// Package quartz compiles Quartz programs and runs them inside a Go program, with no cgo.
+//
+// [Compile] gives a [Module], which any number of goroutines may share. Each [Instance] of it has
+// its own memory, and by default no files, environment, arguments or streams. Its exports are the
+// functions marked @[ffi_export("name")]; its imports, each a `declare fun`, are Go functions.
+//
+// # Values
+//
+//	Quartz                     Go
+//	bool, byte, string         bool, byte, string
+//	i32, u32, i64, u64         int32, uint32, int64, uint64; any integer that fits is accepted
+//	f32, f64                   float32, float64
+//	vec[byte], vec[f64], ...   []byte, []float64, ...; copied
+//	T?                         nil or T as an any; *T in a signature
+//	T or error                 (T, error)
+//	externref                  any value, which Quartz keeps until it drops it
+//	a closure                  *Callback from Quartz; a func to Quartz
+//
+// # Failure
+//
+// An [*Error] that a function returns, or a wrong argument, leaves the instance as it was. After a
+// [*Panic], an [*Exit], a cancelled context, or an import that failed without `or error`, every
+// call gives [ErrStopped].
+package quartz

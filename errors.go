@@ -1,0 +1,71 @@
+package quartz
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tetratelabs/wazero/sys"
+
+	"quartz/internal/host"
+)
+
+// ErrStopped is the error of calling an instance that has failed, exited or been closed. The error
+// also wraps the reason.
+var ErrStopped = errors.New("the Quartz instance has stopped")
+
+var errClosed = errors.New("it was closed")
+
+// An Error is the failure of a function that gives `T or error`, or of main.
+type Error struct{ Message string }
+
+func (e *Error) Error() string { return e.Message }
+
+// A Panic is a panic or a trap in Quartz code.
+type Panic struct {
+	Message string
+	File    string // "" if there is no position, as when memory or the stack runs out
+	Line    int
+}
+
+func (p *Panic) Error() string {
+	if p.File == "" {
+		return "panic: " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: panic: %s", p.File, p.Line, p.Message)
+}
+
+// An Exit is a call of exit.
+type Exit struct{ Status int }
+
+func (e *Exit) Error() string { return fmt.Sprintf("the program exited with status %d", e.Status) }
+
+// explain returns the reason why a call came back with this error of the engine.
+func (in *Instance) explain(failure error) error {
+	if exit, ok := errors.AsType[*sys.ExitError](failure); ok {
+		return parseComplaint(strings.TrimSuffix(string(in.complaint), "\n"), int(exit.ExitCode()))
+	}
+	in.engine.Flush()
+	if cause := context.Cause(in.engine.Caller()); cause != nil && errors.Is(failure, cause) {
+		return cause
+	}
+	return &Panic{Message: host.DescribeTrap(failure)}
+}
+
+func parseComplaint(text string, status int) error {
+	if message, ok := strings.CutPrefix(text, "error: "); ok {
+		return &Error{message}
+	}
+	message, ok := strings.CutPrefix(text, "panic: ")
+	if !ok {
+		return &Exit{status}
+	}
+	const marker = "\n  at "
+	at, colon := strings.LastIndex(message, marker), strings.LastIndex(message, ":")
+	if line, err := strconv.Atoi(message[colon+1:]); err == nil && 0 <= at && at < colon {
+		return &Panic{message[:at], message[at+len(marker) : colon], line}
+	}
+	return &Panic{Message: message}
+}

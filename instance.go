@@ -1,0 +1,223 @@
+package quartz
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tetratelabs/wazero/api"
+
+	"quartz/internal/abi"
+	"quartz/internal/host"
+)
+
+// maxDepth bounds calls that re-enter an instance, which would otherwise overflow Go's stack.
+const maxDepth = 1000
+
+// Config is what an instance is given. It gets nothing that is not listed here.
+type Config struct {
+	// Imports has a Go function for each `declare fun`, under its name, or under "namespace.name" if
+	// it has a declare_namespace. A function may take a context.Context first, and give an error last.
+	Imports map[string]any
+
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Args           []string // the program's name first
+	Env            []string // each "name=value"
+	Dir            string   // the only folder whose files the program may use
+}
+
+// An Instance is one copy of a program's state. Only one goroutine may use it at a time, but the
+// imports that it calls may call back into it.
+type Instance struct {
+	engine    *host.Embedded
+	imports   []*hostFunc // in the order of the module's
+	exports   map[string]*export
+	handles   handleTable
+	released  *releaseQueue
+	complaint []byte
+
+	depth    int   // calls in progress
+	stopped  error // the reason
+	isClosed bool
+}
+
+// Instantiate makes an instance, initialises its globals, and runs its main if it has one. Config
+// may be nil. The context serves only this call.
+func (m *Module) Instantiate(ctx context.Context, config *Config) (in *Instance, err error) {
+	if config == nil {
+		config = &Config{}
+	}
+	in = &Instance{exports: map[string]*export{}, released: &releaseQueue{}}
+	if in.imports, err = bindImports(m.boundary.Imports, config.Imports); err != nil {
+		return nil, err
+	}
+	in.engine, err = m.code.Embed(context.WithValue(context.Background(), instanceKey{}, in), host.Process{
+		Args: config.Args, Env: config.Env, Dir: config.Dir, Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, fn := range m.boundary.Exports {
+		in.exports[fn.Name] = in.newExport(fn)
+	}
+	start := in.newExport(abi.Func{Name: m.boundary.Start, Type: &abi.Type{Elem: &abi.Type{}}})
+	if _, err = start.call(ctx, nil, nil); err != nil {
+		if exit, ok := errors.AsType[*Exit](err); !ok || exit.Status != 0 {
+			return nil, errors.Join(err, in.Close())
+		}
+	}
+	return in, nil
+}
+
+// Call calls an export. It stops the instance if ctx ends first. [Func0] and its kin give calls that
+// are typed, and faster.
+func (in *Instance) Call(ctx context.Context, name string, args ...any) (any, error) {
+	e, err := in.export(name)
+	if err != nil {
+		return nil, err
+	}
+	return e.call(ctx, nil, args)
+}
+
+// Close frees the instance's memory, and lets go of the values that it holds. Called from an import,
+// it stops the instance, and the rest happens when the outermost call returns.
+func (in *Instance) Close() error {
+	wasClosed := in.isClosed
+	in.isClosed, in.stopped = true, in.stop(errClosed)
+	if wasClosed || in.depth > 0 {
+		return nil
+	}
+	return in.free()
+}
+
+func (in *Instance) free() error {
+	in.handles, in.imports = handleTable{}, nil
+	return in.engine.Close()
+}
+
+// stop keeps the first reason that it is given, and returns that.
+func (in *Instance) stop(reason error) error {
+	if in.stopped == nil {
+		in.stopped = reason
+	}
+	return in.stopped
+}
+
+func (in *Instance) export(name string) (*export, error) {
+	e := in.exports[name]
+	if e == nil {
+		return nil, fmt.Errorf("the program has no export %q", name)
+	}
+	return e, nil
+}
+
+// runtimeExport returns one of the exports that the compiler adds.
+func (in *Instance) runtimeExport(name string, t *abi.Type) *export {
+	if in.exports[name] == nil {
+		in.exports[name] = in.newExport(abi.Func{Name: name, Type: t})
+	}
+	return in.exports[name]
+}
+
+// An export is a function of one instance.
+type export struct {
+	abi.Func
+	in   *Instance
+	idle []*frame // a frame serves one call at a time
+}
+
+// A frame is the engine's state for a call, and room for its arguments and result.
+type frame struct {
+	function api.Function
+	stack    []uint64
+}
+
+func (in *Instance) newExport(fn abi.Func) *export { return &export{Func: fn, in: in} }
+
+// enter starts a call, and returns the context of the one around it. Unless it fails, leave must follow.
+func (in *Instance) enter(ctx context.Context) (outer context.Context, err error) {
+	switch {
+	case in.stopped != nil:
+		return nil, fmt.Errorf("%w: %w", ErrStopped, in.stopped)
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case in.depth == maxDepth:
+		return nil, fmt.Errorf("calls between Go and Quartz are nested more than %d deep", maxDepth)
+	}
+	outer = in.engine.Caller()
+	in.engine.SetCaller(ctx)
+	in.depth++
+	if in.released.isPending.Load() {
+		in.dropReleased()
+	}
+	return outer, nil
+}
+
+// leave ends a call, and returns the reason if it has stopped the instance.
+func (in *Instance) leave(outer context.Context) error {
+	in.engine.SetCaller(outer)
+	if in.depth--; in.isClosed && in.depth == 0 {
+		return errors.Join(in.stopped, in.free())
+	}
+	return in.stopped
+}
+
+// run calls the function with these WebAssembly values, unless the instance has stopped.
+func (e *export) run(wire ...uint64) (result uint64) {
+	in := e.in
+	if in.stopped != nil {
+		return 0
+	}
+	if len(e.idle) == 0 {
+		e.idle = append(e.idle, &frame{in.engine.ExportedFunction(e.Name), make([]uint64, max(len(wire), 1))})
+	}
+	f := e.idle[len(e.idle)-1]
+	e.idle = e.idle[:len(e.idle)-1]
+	for i, value := range wire {
+		f.stack[i] = value
+	}
+	if err := f.function.CallWithStack(in.engine.Context, f.stack); err != nil && in.stopped == nil {
+		in.stopped = in.explain(err)
+	}
+	e.idle = append(e.idle, f)
+	return f.stack[0]
+}
+
+// call converts the arguments, which follow the values in wire, and the result.
+func (e *export) call(ctx context.Context, wire []uint64, args []any) (result any, err error) {
+	t, in := e.Type, e.in
+	if len(args) != len(t.Params) {
+		return nil, fmt.Errorf("%s takes %d arguments, not %d", e.describe(), len(t.Params), len(args))
+	}
+	checked := make([]any, 0, 8)
+	for i, arg := range args {
+		if arg, err = check(t.Params[i], arg); err != nil {
+			return nil, fmt.Errorf("argument %d of %s: %w", i+1, e.describe(), err)
+		}
+		checked = append(checked, arg)
+	}
+	outer, err := in.enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wire = append(make([]uint64, 0, 16), wire...)
+	for i, arg := range checked {
+		wire = in.lower(wire, t.Params[i], arg)
+	}
+	if wire = append(wire[:0], e.run(wire...)); in.stopped == nil {
+		result, err = in.liftResult(t.Elem, wire)
+	}
+	if reason := in.leave(outer); reason != nil {
+		return nil, reason
+	}
+	return result, err
+}
+
+func (e *export) describe() string {
+	if e.Name == e.Type.CallExport() {
+		return "the callback"
+	}
+	return e.Name
+}

@@ -1,0 +1,91 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"quartz/internal/abi"
+)
+
+// function returns the host's function for an import that is not WASI's or an Extension's, or nil.
+func (o Options) function(module, name string) api.GoFunc {
+	if module == abi.RuntimeModule && name == "poll" {
+		return poll
+	}
+	return o.Functions[[2]string{module, name}]
+}
+
+func (m *Module) linkFunctions(ctx context.Context, options Options) (err error) {
+	builders := map[string]wazero.HostModuleBuilder{}
+	for _, imported := range m.compiled.ImportedFunctions() {
+		module, name, _ := imported.Import()
+		if function := options.function(module, name); function != nil {
+			if builders[module] == nil {
+				builders[module] = m.runtime.NewHostModuleBuilder(module)
+			}
+			builders[module].NewFunctionBuilder().WithGoFunction(function, imported.ParamTypes(), imported.ResultTypes()).Export(name)
+		}
+	}
+	for _, builder := range builders {
+		_, failure := builder.Instantiate(ctx)
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+// An Embedded is an instance that lives on between calls of its exports.
+type Embedded struct {
+	api.Module
+	// Context is what its exports must be called with.
+	Context context.Context
+
+	instance *instance
+	folders  grants
+	memory   linearMemory
+}
+
+// Embed makes an instance and runs nothing. Options.Functions get the values of ctx.
+func (m *Module) Embed(ctx context.Context, p Process) (*Embedded, error) {
+	in := &instance{stderr: cmp.Or(p.Stderr, io.Discard), caller: ctx}
+	folders, err := openGrants(p.Dir, p.Grants)
+	if err != nil {
+		return nil, err
+	}
+	in.preopens = folders.preopens(in)
+	e := &Embedded{Context: context.WithValue(ctx, instanceKey{}, in), instance: in, folders: folders}
+	if e.Module, err = m.runtime.InstantiateModule(experimental.WithMemoryAllocator(e.Context, &e.memory), m.compiled, in.config(p)); err != nil {
+		e.release()
+		return nil, fmt.Errorf("cannot start the module: %w", err)
+	}
+	return e, nil
+}
+
+func (e *Embedded) release() {
+	e.memory.release()
+	e.folders.close()
+}
+
+// Caller returns the context whose end stops the program.
+func (e *Embedded) Caller() context.Context { return e.instance.caller }
+
+// SetCaller changes that context.
+func (e *Embedded) SetCaller(ctx context.Context) { e.instance.caller = ctx }
+
+// Flush writes the output that a trap has left pending.
+func (e *Embedded) Flush() { flush(e.Context, e.Module) }
+
+// Close frees the instance. None of its functions may be running.
+func (e *Embedded) Close() error {
+	defer e.release()
+	return e.Module.Close(e.Context)
+}
+
+// DescribeTrap words the error of a call that a Quartz program ended with a trap.
+func DescribeTrap(trap error) string { return describeTrap(trap, true) }

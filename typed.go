@@ -1,0 +1,118 @@
+package quartz
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"quartz/internal/abi"
+)
+
+// Func0 returns an export as a Go function, after checking its types. R is any for a function that
+// gives nothing. If the types are all bools and numbers, a call allocates nothing.
+func Func0[R any](in *Instance, name string) (func(context.Context) (R, error), error) {
+	e, err := newTyped[R](in, name)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) (R, error) {
+		if e.isPlain {
+			return e.callPlain(ctx)
+		}
+		return e.callBoxed(ctx)
+	}, nil
+}
+
+// Func1 is [Func0] for one parameter.
+func Func1[A, R any](in *Instance, name string) (func(context.Context, A) (R, error), error) {
+	e, err := newTyped[R](in, name, reflect.TypeFor[A]())
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, a A) (R, error) {
+		if e.isPlain {
+			return e.callPlain(ctx, encode(a))
+		}
+		return e.callBoxed(ctx, a)
+	}, nil
+}
+
+// Func2 is [Func0] for two parameters.
+func Func2[A, B, R any](in *Instance, name string) (func(context.Context, A, B) (R, error), error) {
+	e, err := newTyped[R](in, name, reflect.TypeFor[A](), reflect.TypeFor[B]())
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, a A, b B) (R, error) {
+		if e.isPlain {
+			return e.callPlain(ctx, encode(a), encode(b))
+		}
+		return e.callBoxed(ctx, a, b)
+	}, nil
+}
+
+// Func3 is [Func0] for three parameters. [Instance.Call] takes any number.
+func Func3[A, B, C, R any](in *Instance, name string) (func(context.Context, A, B, C) (R, error), error) {
+	e, err := newTyped[R](in, name, reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]())
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, a A, b B, c C) (R, error) {
+		if e.isPlain {
+			return e.callPlain(ctx, encode(a), encode(b), encode(c))
+		}
+		return e.callBoxed(ctx, a, b, c)
+	}, nil
+}
+
+// A typed is an export whose result fits R.
+type typed[R any] struct {
+	*export
+	isPlain bool // each Go value is its WebAssembly value, so none needs a check
+}
+
+func newTyped[R any](in *Instance, name string, params ...reflect.Type) (*typed[R], error) {
+	e, err := in.export(name)
+	if err != nil {
+		return nil, err
+	}
+	isPlain := func(t *abi.Type, goType reflect.Type) bool {
+		return t.Kind < abi.String && plainTypes[t.Kind] == goType
+	}
+	result := reflect.TypeFor[R]()
+	ok := len(params) == len(e.Type.Params) && fits(successOf(e.Type.Elem), result, reflect.Pointer)
+	plain := e.Type.Elem.Kind == abi.Nothing || isPlain(e.Type.Elem, result)
+	for i, param := range params {
+		ok = ok && fits(e.Type.Params[i], param, reflect.Func)
+		plain = ok && plain && isPlain(e.Type.Params[i], param)
+	}
+	if !ok {
+		return nil, fmt.Errorf("%s is a %s, not a %s", name, e.Type.Name, reflect.FuncOf(params, []reflect.Type{result}, false))
+	}
+	return &typed[R]{e, plain}, nil
+}
+
+func (e *typed[R]) callPlain(ctx context.Context, wire ...uint64) (result R, err error) {
+	outer, err := e.in.enter(ctx)
+	if err != nil {
+		return result, err
+	}
+	bits := e.run(wire...)
+	if err = e.in.leave(outer); err == nil {
+		decode(bits, &result)
+	}
+	return result, err
+}
+
+func (e *typed[R]) callBoxed(ctx context.Context, args ...any) (result R, err error) {
+	value, err := e.call(ctx, nil, args)
+	if err != nil {
+		return result, err
+	}
+	v, err := assign(successOf(e.Type.Elem), value, reflect.TypeFor[R]())
+	if err != nil {
+		return result, fmt.Errorf("the result of %s: %w", e.Name, err)
+	}
+	reflect.ValueOf(&result).Elem().Set(v)
+	return result, nil
+}

@@ -1,0 +1,233 @@
+package quartz
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+
+	"quartz/internal/abi"
+)
+
+// A Go value is first checked, which changes nothing and may fail, and then lowered to WebAssembly
+// values. Lifting is the way back.
+
+// plainTypes are the Go types of the values that need no more than their kind to describe them.
+var plainTypes = [...]reflect.Type{
+	abi.Bool: reflect.TypeFor[bool](), abi.Byte: reflect.TypeFor[byte](), abi.I32: reflect.TypeFor[int32](),
+	abi.U32: reflect.TypeFor[uint32](), abi.I64: reflect.TypeFor[int64](), abi.U64: reflect.TypeFor[uint64](),
+	abi.F32: reflect.TypeFor[float32](), abi.F64: reflect.TypeFor[float64](), abi.String: reflect.TypeFor[string](),
+}
+
+func isInteger(kind abi.Kind) bool { return abi.Byte <= kind && kind <= abi.U64 }
+
+// A present is the checked value of an optional that is not nil.
+type present struct{ value any }
+
+// check returns value in the form that lower takes for t.
+func check(t *abi.Type, value any) (any, error) {
+	v := reflect.ValueOf(value)
+	switch {
+	case t.Kind == abi.Handle || t.Kind == abi.Nothing:
+		return value, nil
+	case t.Kind == abi.Optional:
+		return checkOptional(t.Elem, v)
+	case !v.IsValid():
+	case t.Kind == abi.Closure:
+		return bind(t, "a callback", value)
+	case t.Kind == abi.Vector:
+		if v.Kind() != reflect.Slice || v.Type().Elem() != plainTypes[t.Elem.Kind] {
+			break
+		}
+		return value, checkSize(v.Len(), t.Elem.Size())
+	case t.Kind == abi.String && v.Kind() == reflect.String:
+		return value, checkSize(v.Len(), 1)
+	case v.Type() == plainTypes[t.Kind]:
+		return value, nil
+	default:
+		if converted, ok := convert(v, plainTypes[t.Kind]); ok {
+			return converted.Interface(), nil
+		}
+		if isInteger(t.Kind) && (v.CanInt() || v.CanUint()) {
+			return nil, fmt.Errorf("%v does not fit %s", value, t.Name)
+		}
+	}
+	return nil, fmt.Errorf("expected %s, found %T", t.Name, value)
+}
+
+func checkSize(count, each int) error {
+	if count > math.MaxInt32/each {
+		return errors.New("a string or vector cannot pass to Quartz at 2 GiB or more")
+	}
+	return nil
+}
+
+func checkOptional(t *abi.Type, v reflect.Value) (any, error) {
+	if !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil() {
+		return nil, nil
+	}
+	if v.Kind() == reflect.Pointer && t.Kind != abi.Handle && t.Kind != abi.Closure {
+		v = v.Elem()
+	}
+	value, err := check(t, v.Interface())
+	return present{value}, err
+}
+
+// convert changes the type of a number, bool or string, if that keeps its value. Floats may round.
+func convert(v reflect.Value, to reflect.Type) (_ reflect.Value, ok bool) {
+	target := reflect.Zero(to)
+	switch {
+	case v.CanInt() && target.CanInt():
+		ok = !to.OverflowInt(v.Int())
+	case v.CanInt() && target.CanUint():
+		ok = v.Int() >= 0 && !to.OverflowUint(uint64(v.Int()))
+	case v.CanUint() && target.CanInt():
+		ok = v.Uint() <= math.MaxInt64 && !to.OverflowInt(int64(v.Uint()))
+	case v.CanUint() && target.CanUint():
+		ok = !to.OverflowUint(v.Uint())
+	case target.CanFloat():
+		ok = v.CanFloat() || v.CanInt() || v.CanUint()
+	default:
+		ok = v.Kind() == to.Kind() && v.CanConvert(to)
+	}
+	if !ok {
+		return v, false
+	}
+	return v.Convert(to), true
+}
+
+// lower appends the WebAssembly values for a checked value.
+func (in *Instance) lower(wire []uint64, t *abi.Type, value any) []uint64 {
+	switch t.Kind {
+	case abi.Nothing:
+		return wire
+	case abi.String:
+		text := reflect.ValueOf(value).String()
+		address, buffer := in.allocate(len(text))
+		return append(wire, address, uint64(copy(buffer, text)))
+	case abi.Vector:
+		count := reflect.ValueOf(value).Len()
+		address, buffer := in.allocate(count * t.Elem.Size())
+		_, _ = binary.Encode(buffer, binary.LittleEndian, value) // it fits, unless the instance has stopped
+		return append(wire, address, uint64(count))
+	case abi.Handle, abi.Closure:
+		return append(wire, in.handles.add(value))
+	case abi.Optional:
+		if some, ok := value.(present); ok {
+			return in.lower(append(wire, 1), t.Elem, some.value)
+		}
+		return append(wire, make([]uint64, len(t.Values()))...)
+	}
+	return append(wire, encode(value))
+}
+
+// encode returns the bits of a bool or number, and 0 for anything else.
+func encode(value any) uint64 {
+	switch x := value.(type) {
+	case bool:
+		if x {
+			return 1
+		}
+	case byte:
+		return uint64(x)
+	case int32:
+		return uint64(uint32(x))
+	case uint32:
+		return uint64(x)
+	case int64:
+		return uint64(x)
+	case uint64:
+		return x
+	case float32:
+		return uint64(math.Float32bits(x))
+	case float64:
+		return math.Float64bits(x)
+	}
+	return 0
+}
+
+// decode sets the bool or number that target points at, and leaves anything else.
+func decode(bits uint64, target any) {
+	switch x := target.(type) {
+	case *bool:
+		*x = uint32(bits) != 0
+	case *byte:
+		*x = byte(bits)
+	case *int32:
+		*x = int32(bits)
+	case *uint32:
+		*x = uint32(bits)
+	case *int64:
+		*x = int64(bits)
+	case *uint64:
+		*x = bits
+	case *float32:
+		*x = math.Float32frombits(uint32(bits))
+	case *float64:
+		*x = math.Float64frombits(bits)
+	}
+}
+
+// lift returns the Go value that the first values of wire carry.
+func (in *Instance) lift(t *abi.Type, wire []uint64) any {
+	switch t.Kind {
+	case abi.Nothing:
+		return nil
+	case abi.String:
+		return string(in.bytes(wire[0], uint32(wire[1])))
+	case abi.Vector:
+		data := in.bytes(wire[0], uint32(wire[1])*uint32(t.Elem.Size()))
+		count := len(data) / t.Elem.Size()
+		slice := reflect.MakeSlice(reflect.SliceOf(plainTypes[t.Elem.Kind]), count, count).Interface()
+		_, _ = binary.Decode(data, binary.LittleEndian, slice) // the sizes agree
+		return slice
+	case abi.Handle:
+		return in.handles.objects[uint32(wire[0])]
+	case abi.Closure:
+		return in.newCallback(t, uint32(wire[0]))
+	case abi.Optional:
+		if uint32(wire[0]) == 0 {
+			return nil
+		}
+		return in.lift(t.Elem, wire[1:])
+	}
+	value := reflect.New(plainTypes[t.Kind])
+	decode(wire[0], value.Interface())
+	return value.Elem().Interface()
+}
+
+var textType = &abi.Type{Kind: abi.String}
+
+// liftResult returns what an export has given, from the one value that it returned.
+func (in *Instance) liftResult(t *abi.Type, wire []uint64) (any, error) {
+	if t.UsesArea() {
+		area := in.bytes(wire[0], abi.AreaSize)
+		for wire = wire[:0]; len(area) > 0; area = area[abi.SlotSize:] {
+			wire = append(wire, binary.LittleEndian.Uint64(area))
+		}
+	}
+	if t.Kind != abi.Fallible {
+		return in.lift(t, wire), nil
+	}
+	if uint32(wire[0]) != 0 {
+		return nil, &Error{in.lift(textType, wire[1:]).(string)}
+	}
+	return in.lift(t.Elem, wire[3:]), nil
+}
+
+func (in *Instance) allocate(size int) (address uint64, buffer []byte) {
+	if address = in.runtimeExport(abi.AllocExport, nil).run(uint64(size)); in.stopped != nil {
+		return 0, nil
+	}
+	return uint64(uint32(address)), in.bytes(address, uint32(size))
+}
+
+// bytes returns a part of the instance's memory, which is valid until the instance runs again.
+func (in *Instance) bytes(address uint64, size uint32) []byte {
+	data, ok := in.engine.Memory().Read(uint32(address), size)
+	if !ok {
+		in.stopped = in.stop(&Panic{Message: "the program gave the host an address outside memory"})
+	}
+	return data
+}
