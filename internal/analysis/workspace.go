@@ -53,6 +53,10 @@ func NewWorkspace(config load.Config) *Workspace {
 		parsed: map[string]parsedFile{}, outlines: map[string]outline{}, entries: map[string][]string{},
 	}
 	w.config.Source, w.config.Test, w.config.Parse = nil, true, w.parse
+	w.config.LibPath = nil
+	for _, folder := range config.LibPath {
+		w.config.LibPath = append(w.config.LibPath, config.Absolute(folder))
+	}
 	w.config.Unsaved = map[string]*source.File{}
 	return w
 }

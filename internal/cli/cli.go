@@ -74,7 +74,11 @@ func newRoot() *cobra.Command {
 		newDocCommand(),
 		newNewCommand(),
 		newVersionCommand(),
+		newLSPCommand(),
+		newCheckTypeCommand(),
+		newGoToDefCommand(),
 	)
+	root.AddCommand(newCompletionCommand(root))
 	return root
 }
 

@@ -87,6 +87,14 @@ func (c *Config) Locate(name string) string {
 	return name
 }
 
+// Absolute returns the clean, absolute form of a name.
+func (c *Config) Absolute(name string) string {
+	if name = c.Locate(name); isAbsolute(name) {
+		return name
+	}
+	return path.Join("/", name)
+}
+
 func isAbsolute(name string) bool {
 	return path.IsAbs(name) || len(name) > 2 && name[1:3] == ":/"
 }

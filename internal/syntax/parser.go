@@ -117,6 +117,14 @@ func (p *parser) diagnostics() []source.Diagnostic {
 	return p.diags
 }
 
+// Unreadable returns why Parse would not even start on a file, or nil.
+func Unreadable(file *source.File) []source.Diagnostic {
+	if diags, readable := checkEncoding(file); !readable {
+		return diags
+	}
+	return nil
+}
+
 // checkEncoding reports a file that is not UTF-8 text of a fitting size, and whether to parse it.
 func checkEncoding(file *source.File) (diags []source.Diagnostic, readable bool) {
 	text := file.Text

@@ -1,0 +1,63 @@
+package analysis
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"quartz/internal/source"
+)
+
+// answers returns all that a workspace says of main.qz, and of one offset in it.
+func answers(w *Workspace, offset int32) string {
+	var text strings.Builder
+	for _, d := range w.Diagnostics() {
+		fmt.Fprintln(&text, d.File.Name, d.Span, d.Message, d.Fix)
+		for _, label := range d.Related {
+			fmt.Fprintln(&text, label.File.Name, label.Span)
+		}
+	}
+	all := source.Span{End: 1 << 20}
+	hover, _ := w.Hover(mainFile, offset)
+	fmt.Fprintln(&text, hover, w.Complete(mainFile, offset, 5), w.Tokens(mainFile, all), w.Hints(mainFile, all))
+	fmt.Fprintln(&text, joined(w.References(mainFile, offset, true), " ", show))
+	fmt.Fprintln(&text, joined(w.Symbols(mainFile), " ", func(s Symbol) string { return fmt.Sprint(s.Span, s.Whole) }))
+	return text.String()
+}
+
+func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
+	snippets := []string{
+		"let z = 1;", "\n\n", "z += 1;", "origin.", "(", ")", "{", "}", `"`, "// é\n", "let s: string = 1;", "json::parse(1);",
+		"origin.shift();", "match origin.x { 1 => 2 }", "let f = fun (n: i32) { n(); };", "scale;", "origin;", "fun g() {}",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	patched := 0
+	for range 60 {
+		w := project(t)
+		text := textOf(t, w, mainFile)
+		for range 8 {
+			w.SetText(mainFile, text)
+			w.Diagnostics()
+			at := random.IntN(len(text))
+			at += strings.IndexAny(text[at:], "\n") // mostly between statements
+			snippet := snippets[random.IntN(len(snippets))]
+			edited, offset := text[:at]+snippet+text[at:], int32(random.IntN(len(text)))
+			w.SetText(mainFile, edited)
+			fresh := project(t)
+			fresh.SetText(mainFile, edited)
+			if len(w.file(mainFile).patches) > 0 {
+				patched++
+			}
+			if got, want := answers(w, offset), answers(fresh, offset); got != want {
+				t.Fatalf("after typing %q in\n%s\ngot\n%s\nwant\n%s", snippet, edited, got, want)
+			}
+			if len(fresh.file(mainFile).syntaxErrors) == 0 {
+				text = edited
+			}
+		}
+	}
+	if patched < 100 {
+		t.Errorf("only %d edits were checked alone", patched)
+	}
+}

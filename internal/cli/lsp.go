@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"quartz/internal/lsp"
+)
+
+func newLSPCommand() *cobra.Command {
+	var build buildFlags
+	command := &cobra.Command{
+		Use:   "lsp",
+		Short: "Serve an editor with the Language Server Protocol, on standard input and output",
+		Args:  needs("", 0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			config, err := build.config("")
+			if err != nil {
+				return err
+			}
+			return lsp.Serve(os.Stdin, os.Stdout, lsp.Options{Config: config, LibraryCopies: libraryCopies()})
+		},
+	}
+	build.addDefine(command.Flags())
+	command.Flags().Bool("stdio", true, "accepted because many clients pass it")
+	return command
+}
+
+// libraryCopies returns the folder for the library files that editors are sent to, or "".
+func libraryCopies() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "quartz-library")
+}

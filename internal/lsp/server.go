@@ -1,0 +1,174 @@
+// Package lsp serves the Language Server Protocol, as a thin layer over package analysis.
+//
+// One goroutine reads, and another answers in the order of arrival, so a request always sees the
+// edits before it. Diagnostics wait until nothing else does, so a burst of edits is checked once.
+package lsp
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"quartz/internal/analysis"
+	"quartz/internal/load"
+	"quartz/internal/source"
+)
+
+// Options are what a server needs of its surroundings.
+type Options struct {
+	Config load.Config // FS, LibPath and Defines
+
+	// LibraryCopies is the folder in which library files are saved for an editor to open.
+	LibraryCopies string
+}
+
+type server struct {
+	Options
+	workspace *analysis.Workspace
+	documents map[string]*document // the open ones, by name
+	published map[string]string    // by name, the last diagnostics that were sent, unless none
+	stale     bool                 // the diagnostics may have changed
+	last      cursor
+
+	out      io.Writer
+	outError error
+	waiting  sync.Map // for the ID of each request in the queue, whether it is cancelled
+
+	initialized, shutDown bool
+	canWatch              bool
+}
+
+type document struct {
+	uri     string
+	version int
+	text    *source.File
+	edited  bool // since its diagnostics were sent
+}
+
+// An arrival is a message, or the failure to read one.
+type arrival struct {
+	*Message
+	err error
+}
+
+// Serve answers a client until it says exit or closes in.
+func Serve(in io.Reader, out io.Writer, options Options) error {
+	s := &server{
+		Options: options, workspace: analysis.NewWorkspace(options.Config), out: out,
+		documents: map[string]*document{}, published: map[string]string{},
+	}
+	const queueLength = 1024
+	queue := make(chan arrival, queueLength)
+	go s.read(bufio.NewReader(in), queue)
+	for s.outError == nil {
+		if s.stale && len(queue) == 0 {
+			s.stale = false
+			s.logFailure(s.guard(s.publishDiagnostics))
+		}
+		next := <-queue
+		switch malformed, ok := errors.AsType[*Error](next.err); {
+		case ok:
+			s.send(Message{ID: encode(nil), Error: malformed})
+		case next.err != nil && !errors.Is(next.err, io.EOF):
+			return fmt.Errorf("cannot read the client's message: %w", next.err)
+		case next.err != nil || next.Method == "exit":
+			if !s.shutDown {
+				return errors.New("the client left without a shutdown request")
+			}
+			return nil
+		case next.Method == "": // a response, of which none needs an answer
+		case next.ID == nil:
+			_, failure := s.dispatch(next.Message)
+			s.logFailure(failure)
+		default:
+			s.answer(next.Message)
+		}
+	}
+	return fmt.Errorf("cannot write to the client: %w", s.outError)
+}
+
+// read fills the queue. Cancellations pass it by, or they would always come too late.
+func (s *server) read(in *bufio.Reader, queue chan<- arrival) {
+	for {
+		message, err := ReadMessage(in)
+		if err == nil && message.Method == "$/cancelRequest" {
+			var params struct{ ID json.RawMessage }
+			if json.Unmarshal(message.Params, &params) == nil {
+				s.waiting.CompareAndSwap(string(params.ID), false, true)
+			}
+			continue
+		}
+		if err == nil && message.ID != nil && message.Method != "" {
+			s.waiting.Store(string(message.ID), false)
+		}
+		queue <- arrival{message, err}
+		if _, recoverable := errors.AsType[*Error](err); err != nil && !recoverable || err == nil && message.Method == "exit" {
+			return
+		}
+	}
+}
+
+func (s *server) answer(request *Message) {
+	response := Message{ID: request.ID}
+	if cancelled, _ := s.waiting.LoadAndDelete(string(request.ID)); cancelled == true {
+		response.Error = &Error{requestCancelled, "the request was cancelled"}
+	} else {
+		response.Result, response.Error = s.dispatch(request)
+	}
+	s.send(response)
+}
+
+func (s *server) dispatch(message *Message) (result json.RawMessage, failure *Error) {
+	handle := handlerOf(message.Method)
+	switch {
+	case handle == nil:
+		return nil, &Error{methodNotFound, "unknown method " + message.Method}
+	case !s.initialized && message.Method != "initialize":
+		return nil, &Error{notInitialized, "the first request must be initialize"}
+	case s.shutDown:
+		return nil, &Error{invalidRequest, "the server has shut down"}
+	}
+	failure = s.guard(func() error {
+		value, err := handle(s, message.Params)
+		if err == nil {
+			result = encode(value)
+		}
+		return err
+	})
+	return result, failure
+}
+
+// guard turns an error or a fault of ours into a failure of that one task.
+func (s *server) guard(task func() error) (failure *Error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			s.workspace.Reload() // a check may have stopped half-way
+			failure = &Error{internalError, fmt.Sprint("internal error in Quartz: ", fault)}
+		}
+	}()
+	err := task()
+	if failure, ok := errors.AsType[*Error](err); ok || err == nil {
+		return failure
+	}
+	return &Error{requestFailed, err.Error()}
+}
+
+// logFailure reports a failure that no response can carry.
+func (s *server) logFailure(failure *Error) {
+	if failure != nil && failure.Code != methodNotFound {
+		s.notify("window/logMessage", object{"type": 1, "message": failure.Message})
+	}
+}
+
+func (s *server) notify(method string, params any) {
+	s.send(Message{Method: method, Params: encode(params)})
+}
+
+func (s *server) send(message Message) {
+	if s.outError == nil {
+		s.outError = WriteMessage(s.out, message)
+	}
+}

@@ -1,0 +1,215 @@
+package lsp_test
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf16"
+
+	"quartz/internal/load"
+	"quartz/internal/lsp"
+	"quartz/internal/lsp/lsptest"
+	"quartz/internal/testenv"
+)
+
+type object = lsptest.Object
+
+const uri = "file:///caf%C3%A9%20au%20lait/main.qz"
+
+type client struct {
+	*lsptest.Client
+	t *testing.T
+}
+
+func start(t *testing.T, disk fs.FS) client {
+	serverIn, clientOut, err := os.Pipe()
+	clientIn, serverOut, err2 := os.Pipe()
+	c := client{lsptest.New(clientIn, clientOut), t}
+	c.must(errors.Join(err, err2))
+	options, done := lsp.Options{Config: load.Config{FS: disk}, LibraryCopies: t.TempDir()}, make(chan error)
+	go func() { done <- lsp.Serve(serverIn, serverOut, options) }()
+	t.Cleanup(func() {
+		c.call("shutdown", nil)
+		c.must(errors.Join(c.Notify("exit", nil), <-done, serverIn.Close(), serverOut.Close(), clientIn.Close(), clientOut.Close()))
+	})
+	c.call("initialize", object{"rootUri": "file:///caf%C3%A9%20au%20lait"})
+	return c
+}
+
+func (c client) must(err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func (c client) call(method string, params any) string {
+	c.t.Helper()
+	result, err := c.Call(method, params)
+	c.must(err)
+	return string(result)
+}
+
+func (c client) expect(got any, want string) {
+	c.t.Helper()
+	if !strings.Contains(fmt.Sprint(got), want) {
+		c.t.Errorf("got %v, want %s in it", got, want)
+	}
+}
+
+func TestUTF16AndCRLF(t *testing.T) {
+	c := start(t, nil)
+	c.must(c.Open(uri, "fun main() {\r\n  print(\"é😀\"); let n = 1;\r\n}\r\n"))
+	c.must(c.Change(uri, lsptest.Replace(1, 24, 25, "oo"), lsptest.Replace(1, 26, 26, "ps"), lsptest.Replace(1, 99, 99, " // x")))
+	c.expect(c.Diagnostics[uri], "`oops`")
+	c.expect(c.Diagnostics[uri][0].Range, "{{1 24} {1 28}}")
+	c.expect(c.call("textDocument/formatting", lsptest.At(uri, 0, 0)),
+		`[{"range":{"start":{"line":1,"character":0},"end":{"line":2,"character":0}},"newText":"    print(\"é😀\");\r\n    let n = oops; // x\r\n"}]`)
+	c.expect(c.call("textDocument/semanticTokens/full", lsptest.At(uri, 0, 0)), `[0,4,4,2,1,1,2,5,2,2,0,18,1,0,1]`)
+}
+
+func TestDiagnosticsAcrossFiles(t *testing.T) {
+	disk := fstest.MapFS{"café au lait/main.qz": {Data: []byte("\uFEFFimport util; fun main() { help(); }")}}
+	const util = "file:///caf%c3%a9%20au%20lait/util.qz" // spelled the client's way
+	c := start(t, disk)
+	c.must(c.Open(util, "fun aid() {}"))
+	c.expect(c.Diagnostics[uri][0].Range, "{{0 26} {0 30}}")
+	c.must(c.Change(util, object{"text": "fun help() {}"}))
+	c.expect(len(c.Diagnostics[uri]), "0")
+	c.expect(c.call("textDocument/definition", lsptest.At(uri, 0, 27)), util)
+}
+
+func TestLibraryDefinitionIsAFile(t *testing.T) {
+	c := start(t, nil)
+	c.must(c.Open("untitled:Untitled-1", "fun main() { println(``); }"))
+	var at struct {
+		URI   string
+		Range struct{ Start struct{ Line, Character int } }
+	}
+	c.must(json.Unmarshal([]byte(c.call("textDocument/definition", lsptest.At("untitled:Untitled-1", 0, 14))), &at))
+	lines := strings.Split(testenv.ReadFile(t, strings.TrimPrefix(at.URI, "file://")), "\n")
+	c.expect(lines[at.Range.Start.Line], "fun println(")
+	c.expect(c.call("textDocument/hover", lsptest.At(at.URI, at.Range.Start.Line, at.Range.Start.Character)), "fun println(")
+}
+
+// faultyDisk stands for any fault in the course of a request.
+type faultyDisk struct{}
+
+func (faultyDisk) Open(name string) (fs.File, error) {
+	if strings.HasSuffix(name, "cursed.qz") {
+		panic("out of luck")
+	}
+	return nil, fs.ErrNotExist
+}
+
+func TestFailuresLeaveTheServerUp(t *testing.T) {
+	c := start(t, faultyDisk{})
+	c.must(c.Open(uri, "let n = 1;"))
+	for want, request := range map[string]struct {
+		method string
+		params any
+	}{
+		"internal error in Quartz: out of luck": {"textDocument/hover", lsptest.At("file:///cursed.qz", 0, 0)},
+		"cannot read file:///gone.qz":           {"textDocument/hover", lsptest.At("file:///gone.qz", 0, 0)},
+		"cannot unmarshal":                      {"textDocument/hover", []int{1}},
+		"unknown method":                        {"textDocument/divine", nil},
+	} {
+		_, err := c.Call(request.method, request.params)
+		c.expect(err, want)
+		c.expect(c.call("textDocument/hover", lsptest.At(uri, -1, 4)), "let n: i32")
+	}
+}
+
+// A gate holds the server's output back until all its input has been read.
+type gate struct {
+	bytes.Buffer
+	drained chan struct{}
+}
+
+func (g *gate) Write(data []byte) (int, error) {
+	<-g.drained
+	return g.Buffer.Write(data)
+}
+
+func (g *gate) Read([]byte) (int, error) {
+	close(g.drained)
+	return 0, io.EOF
+}
+
+func TestCancellationAndMalformedMessages(t *testing.T) {
+	var in bytes.Buffer
+	for _, content := range []string{
+		`{"id":0,"method":"workspace/symbol"}`, `{"id":1,"method":"initialize"}`, `{"id":"a","method":"workspace/symbol"}`,
+		`{"method":"$/cancelRequest","params":{"id":"a"}}`, `{"id":`, `{"id":2,"method":"shutdown"}`,
+	} {
+		fmt.Fprintf(&in, "Content-Length: %d\r\n\r\n%s", len(content), content)
+	}
+	out := &gate{drained: make(chan struct{})}
+	if err := lsp.Serve(io.MultiReader(&in, out), out, lsp.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	var codes []int
+	for responses := bufio.NewReader(&out.Buffer); ; {
+		response, err := lsp.ReadMessage(responses)
+		if err != nil {
+			break
+		}
+		if codes = append(codes, 0); response.Error != nil {
+			codes[len(codes)-1] = response.Error.Code
+		}
+	}
+	if got, want := fmt.Sprint(codes), "[-32002 0 -32800 -32700 0]"; got != want {
+		t.Errorf("the error codes are %s, want %s", got, want)
+	}
+}
+
+var (
+	positionRequests = []string{"hover", "definition", "references", "prepareRename", "rename", "completion", "signatureHelp", "codeAction", "inlayHint", "semanticTokens/range"}
+	documentRequests = []string{"documentSymbol", "semanticTokens/full", "formatting"}
+)
+
+// ask sends requests about the end of prefix. Only a rename may be refused, and none may fault.
+func (c client) ask(requests []string, prefix string) {
+	const requestFailed = -32803
+	line, character := strings.Count(prefix, "\n"), len(utf16.Encode([]rune(prefix[strings.LastIndex(prefix, "\n")+1:])))
+	params := lsptest.At(uri, line, character)
+	params["newName"], params["range"] = "renamed", object{"start": lsptest.Position(line, 0), "end": params["position"]}
+	for _, method := range requests {
+		_, err := c.Call("textDocument/"+method, params)
+		if refusal, ok := errors.AsType[*lsp.Error](err); err != nil && (!ok || refusal.Code != requestFailed || !strings.HasSuffix(method, "ename")) {
+			c.t.Fatalf("%s after %q: %v", method, prefix, err)
+		}
+	}
+}
+
+func TestEveryRequestAtEveryPosition(t *testing.T) {
+	for _, name := range []string{"testdata/sample.qz", "../syntax/syntaxtest/sample.qz"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			text, c := testenv.ReadFile(t, name), start(t, nil)
+			c.must(c.Open(uri, text))
+			for offset := range text {
+				c.ask(positionRequests, text[:offset])
+			}
+			// Each truncation is asked about at its end, and a sample of them everywhere.
+			for cut := range text {
+				c.must(c.Change(uri, object{"text": text[:cut]}))
+				c.ask(append(documentRequests, positionRequests...), text[:cut])
+				c.call("workspace/symbol", object{"query": "a"})
+				if cut%50 == 0 && cut < 400 || os.Getenv("QUARTZ_EXHAUSTIVE") != "" && cut < 400 {
+					for offset := range text[:cut] {
+						c.ask(positionRequests, text[:offset])
+					}
+				}
+			}
+		})
+	}
+}
