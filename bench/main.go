@@ -24,6 +24,7 @@ var sections = []section{
 	{"size", sizeSection},
 	{"compile", compileSection},
 	{"startup", startupSection},
+	{"editor", editorSection},
 	{"library", librarySection},
 }
 

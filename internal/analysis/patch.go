@@ -27,6 +27,9 @@ type patch struct {
 	syntaxErrors []source.Diagnostic
 }
 
+// mostPatches keeps memory flat through a long session. The next edit brings a full check.
+const mostPatches = 64
+
 // follow takes on a new text of the file, if it differs only within the body of one function.
 func (f *file) follow(text *source.File) bool {
 	before, after := f.text.Text, text.Text
@@ -35,7 +38,7 @@ func (f *file) follow(text *source.File) bool {
 	}
 	first := int32(commonPrefix(before, after))
 	fn, ok := f.declarationAt(first).(*types.Func)
-	if !ok || fn.Syntax.Body == nil || len(after) > syntax.MaxSourceSize {
+	if !ok || fn.Syntax.Body == nil || len(after) > syntax.MaxSourceSize || len(f.patches) > mostPatches {
 		return false
 	}
 	replaced := fn.Syntax.Body.Span

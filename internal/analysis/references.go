@@ -133,6 +133,9 @@ func isCalledByName(fn *types.Func, name string) bool {
 // Rename returns the places to write newName in, by file and position. It refuses if any name in
 // the program would then denote something else, or a new error would arise.
 func (w *Workspace) Rename(name string, offset int32, newName string) ([]Location, error) {
+	if _, err := w.renameable(name, offset); err != nil {
+		return nil, err
+	}
 	w.Reload() // the edits must fit the files as they are on disk now
 	target, err := w.renameable(name, offset)
 	if err != nil {

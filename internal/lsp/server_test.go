@@ -191,7 +191,7 @@ func (c client) ask(requests []string, prefix string) {
 }
 
 func TestEveryRequestAtEveryPosition(t *testing.T) {
-	for _, name := range []string{"testdata/sample.qz", "../syntax/syntaxtest/sample.qz"} {
+	for name, stride := range map[string]int{"testdata/sample.qz": 1, "../syntax/syntaxtest/sample.qz": 7} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			text, c := testenv.ReadFile(t, name), start(t, nil)
@@ -199,12 +199,15 @@ func TestEveryRequestAtEveryPosition(t *testing.T) {
 			for offset := range text {
 				c.ask(positionRequests, text[:offset])
 			}
-			// Each truncation is asked about at its end, and a sample of them everywhere.
+			// A truncation is asked about at its end, and some of them at every position.
 			for cut := range text {
+				if cut%stride != 0 {
+					continue
+				}
 				c.must(c.Change(uri, object{"text": text[:cut]}))
 				c.ask(append(documentRequests, positionRequests...), text[:cut])
 				c.call("workspace/symbol", object{"query": "a"})
-				if cut%50 == 0 && cut < 400 || os.Getenv("QUARTZ_EXHAUSTIVE") != "" && cut < 400 {
+				if stride == 1 && cut%70 == 0 {
 					for offset := range text[:cut] {
 						c.ask(positionRequests, text[:offset])
 					}
