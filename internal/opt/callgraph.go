@@ -15,7 +15,7 @@ type references struct {
 	indirect         bool    // it has a CallIndirect
 }
 
-func (r *references) collect(f *ir.Func) {
+func (r *references) collectReferences(f *ir.Func) {
 	*r = references{callees: r.callees[:0], indexed: r.indexed[:0], read: r.read[:0], written: r.written[:0]}
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {

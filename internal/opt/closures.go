@@ -21,6 +21,7 @@ type specialisation struct {
 type specialiser struct {
 	*program
 	made   map[specialisation]*ir.Func
+	work   []*ir.Func
 	budget int
 }
 
@@ -28,8 +29,8 @@ type specialiser struct {
 // callee for that function. The copy's own calls are treated likewise, so a recursion stays within it.
 func specialise(p *program) {
 	s := &specialiser{program: p, made: map[specialisation]*ir.Func{}, budget: specialisingBudget}
-	for i := 0; i < len(p.Funcs); i++ {
-		f := p.Funcs[i]
+	for s.work = slices.Clone(p.Funcs); len(s.work) > 0; s.work = s.work[1:] {
+		f := s.work[0]
 		if len(p.facts[f.ID].indexed) == 0 {
 			continue
 		}
@@ -40,7 +41,7 @@ func specialise(p *program) {
 				}
 			}
 		}
-		p.facts[f.ID].references.collect(f)
+		p.facts[f.ID].collectReferences(f)
 	}
 }
 
@@ -83,7 +84,7 @@ func (s *specialiser) copyFor(key specialisation) *ir.Func {
 	f.ID, f.Name = int32(len(s.facts)), fmt.Sprintf("%s#%d", f.Name, len(s.made)+1)
 	general := &s.facts[key.general.ID]
 	s.facts = append(s.facts, funcFacts{effects: general.effects, outline: general.outline})
-	s.Funcs = append(s.Funcs, f)
+	s.Funcs, s.work = append(s.Funcs, f), append(s.work, f)
 	s.editors[0].edit(f, pass{"specialise", func(e *editor) bool {
 		for _, v := range e.Blocks[0].Values {
 			if v.Op == ir.Param && int(v.Int) == key.param {

@@ -135,7 +135,7 @@ func (d *duplicator) repair() {
 
 // localiseAddresses computes again each copied Derive that b uses, since it may not pass through a phi.
 func (d *duplicator) localiseAddresses(b *ir.Block) {
-	for i := 0; i < len(b.Values); i++ {
+	for i := len(b.Values) - 1; i >= 0; i-- {
 		args := b.Values[i].Args
 		for j, arg := range args {
 			if _, copied := d.variableOf(arg); copied && arg.Op == ir.Derive && arg.Block != b {

@@ -34,7 +34,7 @@ func foldGlobals(p *program) {
 				return v.Op == ir.GlobalSet && isUnused(v.Aux.(*ir.Global))
 			})
 		}
-		facts.references.collect(f)
+		facts.collectReferences(f)
 		facts.stale = true
 	})
 }

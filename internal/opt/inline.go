@@ -141,9 +141,10 @@ func (e *editor) worthInlining(call *ir.Value, caller *outline) bool {
 		limit += smallSize
 	}
 	for _, arg := range call.Args {
-		if arg.Op == ir.FuncIndex {
+		switch arg.Op {
+		case ir.FuncIndex:
 			limit = max(limit, closureSize)
-		} else if arg.Op == ir.Alloc {
+		case ir.Alloc:
 			limit += smallSize / 2
 		}
 	}

@@ -27,11 +27,11 @@ func prune(p *program) {
 	}
 	slots := p.Runtime.Slots()
 	var needed [len(slots)]bool
-	for i := 0; i < len(work); i++ {
-		facts := &p.facts[work[i].ID]
+	for ; len(work) > 0; work = work[1:] {
+		facts := &p.facts[work[0].ID]
 		for _, f := range facts.callees {
 			reach(f).calls++
-			p.facts[f.ID].caller = work[i]
+			p.facts[f.ID].caller = work[0]
 		}
 		for _, f := range facts.indexed {
 			reach(f).addressTaken = true

@@ -50,7 +50,7 @@ func newProgram(p *ir.Program, options Options) *program {
 	for range runtime.GOMAXPROCS(0) {
 		whole.editors = append(whole.editors, &editor{program: whole})
 	}
-	whole.inParallel(p.Funcs, func(e *editor, i int) { whole.facts[i].references.collect(p.Funcs[i]) })
+	whole.inParallel(p.Funcs, func(e *editor, i int) { whole.facts[i].collectReferences(p.Funcs[i]) })
 	return whole
 }
 
@@ -104,7 +104,7 @@ func (e *editor) edit(f *ir.Func, passes ...pass) {
 	e.run(passes...)
 	facts.analyses = e.analyses
 	if e.changed {
-		facts.references.collect(f)
+		facts.collectReferences(f)
 	}
 }
 

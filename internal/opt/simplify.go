@@ -67,7 +67,10 @@ func (s *simplifier) walk(e *editor) bool {
 
 // flows reports whether control is known to pass from p to b.
 func (s *simplifier) flows(p, b *ir.Block) bool {
-	return s.reached[p.ID] && p.Kind != ir.Unreachable && !(isConditional(p) && p.Controls[0].Op == ir.Const && onlySuccessor(p, p.Controls[0].Int) != b)
+	if !s.reached[p.ID] || p.Kind == ir.Unreachable {
+		return false
+	}
+	return !isConditional(p) || p.Controls[0].Op != ir.Const || onlySuccessor(p, p.Controls[0].Int) == b
 }
 
 func (s *simplifier) visitBlock(b *ir.Block) {
@@ -164,14 +167,20 @@ func operands(v *ir.Value) []*ir.Value {
 	return v.Args
 }
 
-// intern returns an equal computation that dominates v, or else records and returns v.
+// intern returns an equal computation that dominates v, or else records and returns v. It tries the
+// slots beside v's newest operand before the hashed ones, which keeps a huge function in the cache.
 func (s *simplifier) intern(v *ir.Value) *ir.Value {
-	hash := uint64(v.Op)
+	const nearSlots = 4
+	hash, newest := uint64(v.Op), uint64(0)
 	for _, arg := range operands(v) {
-		hash = (hash<<5 ^ uint64(arg.ID)) * 0x9e3779b97f4a7c15
+		hash, newest = (hash<<5^uint64(arg.ID))*0x9e3779b97f4a7c15, max(newest, uint64(arg.ID))
 	}
-	mask := uint64(len(s.table) - 1)
-	for i := hash >> 32 & mask; ; i = (i + 1) & mask {
+	for probe := uint64(0); ; probe++ {
+		i := hash>>32 + probe*(hash>>8|1)
+		if probe < nearSlots {
+			i = 2*newest + probe
+		}
+		i &= uint64(len(s.table) - 1)
 		w := s.table[i]
 		if w == nil {
 			if s.entries < len(s.table)*3/4 {
