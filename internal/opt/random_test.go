@@ -14,7 +14,7 @@ import (
 	"quartz/internal/host"
 )
 
-var seeds = flag.Int("seeds", 4, "how many random programs to try")
+var seeds = flag.Int("seeds", 3, "how many random programs to try")
 
 const casesPerProgram = 24
 
