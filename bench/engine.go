@@ -50,7 +50,7 @@ func (b *bench) execute(engine, module, size, stdout string) (sample, error) {
 		stderr, _ := os.ReadFile(job.Stderr)
 		return sample{}, fmt.Errorf("exit status %d: %s%s", outcome.Status, outcome.Trap, stderr)
 	}
-	return sample{milliseconds(outcome.Compile), milliseconds(outcome.Run), float64(resident.Peak(process)) / (1 << 20)}, nil
+	return sample{milliseconds(outcome.Compile), milliseconds(outcome.Run), float64(resident.Peak(process)) / mebibyte}, nil
 }
 
 func runOnNode(job nodewasi.Job) (nodewasi.Outcome, *os.ProcessState, error) {

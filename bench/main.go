@@ -21,6 +21,7 @@ type section struct {
 
 var sections = []section{
 	{"run", runSection},
+	{"collector", collectorSection},
 	{"size", sizeSection},
 	{"compile", compileSection},
 	{"startup", startupSection},

@@ -43,10 +43,7 @@ func runSection(b *bench) error {
 // sampleWorkload runs a workload in each language. The first run's output is checked; the timed
 // ones write to the null device.
 func (b *bench) sampleWorkload(engine string, w workload) (map[string][]sample, error) {
-	in := w.standard
-	if b.small {
-		in = w.small
-	}
+	in := b.inputOf(w)
 	samples, stdout := map[string][]sample{}, filepath.Join(b.scratch, "stdout")
 	for range b.runs + 1 {
 		for _, language := range b.languages() {

@@ -34,6 +34,13 @@ func workloads() (all []workload) {
 	return all
 }
 
+func (b *bench) inputOf(w workload) input {
+	if b.small {
+		return w.small
+	}
+	return w.standard
+}
+
 func (in input) check(stdout io.Reader) error {
 	hash := sha256.New()
 	start, err := io.ReadAll(io.LimitReader(io.TeeReader(stdout, hash), 200))

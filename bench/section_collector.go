@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"quartz/internal/gclab/trace"
+)
+
+const mebibyte = 1 << 20
+
+// collectorSection measures the collector itself, from traces of its pauses.
+func collectorSection(b *bench) error {
+	for _, measure := range []func() error{b.measureHeaps, b.measurePauses, b.measureScanning} {
+		if err := measure(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pausesOf runs a workload under `quartz run` with the given flags.
+func (b *bench) pausesOf(name, size string, flags ...string) ([]trace.Pause, error) {
+	path := filepath.Join(b.scratch, "trace.jsonl")
+	args := slices.Concat([]string{"run", "--gc-trace", path}, flags, []string{"bench/" + name + ".qz", size})
+	if _, err := timeCommand(exec.Command(b.command, args...)); err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := trace.Read(bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return t.Pauses, nil
+}
+
+// residentMiB returns the peak memory of a run once the engine has the module in its cache.
+func (b *bench) residentMiB(name, size string) (float64, error) {
+	module, err := b.module(quartz, name)
+	var s sample
+	for round := 0; round < 2 && err == nil; round++ {
+		s, err = b.execute(wazero, module, size, os.DevNull)
+	}
+	return s.memory, err
+}
+
+func (b *bench) measureHeaps() error {
+	base, err := b.residentMiB("hello", "0")
+	if err != nil {
+		return err
+	}
+	t, worst := table{{"Workload", "Peak live data", "Resident heap", "2x live + 8 MiB"}}, 0.0
+	for _, w := range b.workloads {
+		if !slices.Contains(allocationWorkloads, w.name) {
+			continue
+		}
+		progress("the heap of %s", w.name)
+		size := b.inputOf(w).size
+		resident, err := b.residentMiB(w.name, size)
+		if err != nil {
+			return err
+		}
+		pauses, err := b.pausesOf(w.name, size, "--gc-growth", "stepped") // every pause is a full collection
+		if err != nil {
+			return err
+		}
+		live := 0.0
+		for _, p := range pauses {
+			live = max(live, float64(p.LiveBytes)/mebibyte)
+		}
+		heap, bound := resident-base, 2*live+8
+		t.add(w.name, number(live), number(heap), number(bound))
+		worst = max(worst, heap/bound)
+	}
+	t.print("Heap against live data", "MiB. The resident heap is the peak memory of the process less that of `hello`. "+
+		"Live data is the most that full collections found in a second run, so the true peak may be higher.")
+	if len(t) > 1 {
+		b.atMost("Resident heap over 2x live data + 8 MiB, worst", worst, 1, "x")
+	}
+	return nil
+}
+
+func (b *bench) measurePauses() error {
+	const runs = 5
+	sizes := []int{25, 250}
+	if b.small {
+		sizes = []int{2, 20}
+	}
+	t := table{{"Live MB", "Pauses", "Median pause", "Longest pause", "`perform_gc()`"}}
+	var longest, full []float64
+	for _, size := range sizes {
+		progress("pauses with %d MB live", size)
+		var counts, typical, worst, requested []float64
+		for range runs {
+			pauses, err := b.pausesOf("pause", strconv.Itoa(size))
+			if err != nil {
+				return err
+			}
+			lengths := make([]float64, len(pauses))
+			for i, p := range pauses {
+				lengths[i] = float64(p.PauseNS) / 1e6
+			}
+			last := slices.IndexFunc(pauses, func(p trace.Pause) bool { return p.Cause == "requested" })
+			if last < 1 {
+				return fmt.Errorf("the trace of %d MB has no pauses before its full collection", size)
+			}
+			counts, typical = append(counts, float64(last)), append(typical, median(lengths[:last]))
+			worst, requested = append(worst, slices.Max(lengths[:last])), append(requested, lengths[last])
+		}
+		longest, full = append(longest, median(worst)), append(full, median(requested))
+		t.add(strconv.Itoa(size), number(median(counts)), number(median(typical)), number(median(worst)), number(median(requested)))
+	}
+	t.print("Pauses", fmt.Sprintf("Milliseconds in `bench/pause.qz`, each the median of %d runs.", runs))
+	b.atLeast("`perform_gc()` over the longest pause, with 250 MB live", full[1]/longest[1], 50, "x")
+	b.atMost("Longest pause with 250 MB live over that with 25 MB", longest[1]/longest[0], 2, "x")
+	return nil
+}
+
+func (b *bench) measureScanning() error {
+	sizes := []int{20_000, 40_000, 80_000, 160_000}
+	if b.small {
+		sizes = sizes[:2]
+	}
+	t := table{{"N", "Allocated", "Scanned"}}
+	var shares []float64
+	for _, n := range sizes {
+		progress("bytes scanned by bigfib %d", n)
+		pauses, err := b.pausesOf("bigfib", strconv.Itoa(n))
+		if err != nil {
+			return err
+		}
+		var allocated, scanned float64
+		for _, p := range pauses {
+			allocated, scanned = float64(p.AllocatedBytes), scanned+float64(p.ScannedBytes)
+		}
+		t.add(strconv.Itoa(n), number(allocated/mebibyte), number(scanned/mebibyte))
+		shares = append(shares, scanned/allocated)
+	}
+	t.print("Scanning in `bigfib`", "MiB, up to the last pause.")
+	b.atMost("`bigfib`, growth of bytes scanned over growth of bytes allocated", shares[len(shares)-1]/shares[0], 1, "x")
+	return nil
+}
