@@ -48,12 +48,13 @@ func (f *file) follow(text *source.File) bool {
 		before[body.End-1:] != after[end-1:] || f.hasSyntaxErrorsOutside(replaced) {
 		return false
 	}
-	// The excerpt keeps the indentation, which guides the parser's recovery.
+	// The excerpt keeps the indentation, which guides the parser's recovery. It gains a line end, which
+	// a body that lacks its closing brace takes in, and so gives itself away.
 	origin := int32(len(strings.TrimRight(f.Source.Text[:fn.Syntax.Span.Start], " \t")))
 	start := body.Start - (replaced.Start - origin)
 	next := &patch{
 		replaced: replaced, origin: origin, growth: end - body.Start - (replaced.End - replaced.Start),
-		excerpt: source.NewFile(text.Name, strings.Clone(after[start:end])),
+		excerpt: source.NewFile(text.Name, after[start:end]+"\n"),
 	}
 	if !next.check(f.program, fn) {
 		return false
@@ -77,7 +78,7 @@ func (p *patch) check(in *program, fn *types.Func) bool {
 		return false
 	}
 	decl, ok := tree.Decls[0].(*syntax.FuncDecl)
-	body := source.Span{Start: p.replaced.Start - p.origin, End: int32(len(p.excerpt.Text))}
+	body := source.Span{Start: p.replaced.Start - p.origin, End: int32(len(p.excerpt.Text) - 1)}
 	if !ok || decl.Body == nil || decl.Body.Span != body ||
 		slices.ContainsFunc(errors, func(d source.Diagnostic) bool { return d.Span.Start <= body.Start || d.Span.End >= body.End }) {
 		return false

@@ -29,7 +29,7 @@ func answers(w *Workspace, offset int32) string {
 func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
 	snippets := []string{
 		"let z = 1;", "\n\n", "z += 1;", "origin.", "(", ")", "{", "}", `"`, "// é\n", "let s: string = 1;", "json::parse(1);",
-		"origin.shift();", "match origin.x { 1 => 2 }", "let f = fun (n: i32) { n(); };", "scale;", "origin;", "fun g() {}",
+		"origin.shift();", "match origin.x { 1 => 2 }", "let f = fun (n: i32) { n(); };", "scale;", "origin;", "fun g() {}", "g() {",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	patched := 0

@@ -1,5 +1,5 @@
-const vscode = require("vscode");
-const { LanguageClient } = require("vscode-languageclient/node");
+import * as vscode from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
 
 /** @type {LanguageClient | undefined} */
 let client;
@@ -8,7 +8,7 @@ let client;
 let restarting = Promise.resolve();
 
 /** @param {vscode.ExtensionContext} context */
-function activate(context) {
+export function activate(context) {
   const output = vscode.window.createOutputChannel("Quartz", { log: true });
   const restart = () => (restarting = restarting.then(stop).then(() => start(output)));
   context.subscriptions.push(
@@ -19,7 +19,7 @@ function activate(context) {
   return restart();
 }
 
-function deactivate() {
+export function deactivate() {
   return restarting.then(stop);
 }
 
@@ -40,5 +40,3 @@ async function stop() {
     await client.stop().catch((error) => client?.error("The server did not stop in time", error, false));
   }
 }
-
-module.exports = { activate, deactivate };
