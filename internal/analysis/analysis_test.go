@@ -84,6 +84,13 @@ func TestImportedFileIsCheckedInItsProgram(t *testing.T) {
 	expect(t, "closed", problems(w), "")
 }
 
+func TestFileOutsideAnyRootImportsFromTheFolderAbove(t *testing.T) {
+	w := project(t)
+	w.Roots = nil
+	w.SetText("/p/tools/run.qz", "import geometry::units;\nlet twice = scale * 2.0;")
+	expect(t, "problems", problems(w), "")
+}
+
 func TestUnsavedFileCanBeImported(t *testing.T) {
 	w := NewWorkspace(load.Config{})
 	w.SetText("/main.qz", "import extra;\nfun main() { more(); }")
@@ -245,5 +252,7 @@ func TestOutlineAndAnnotations(t *testing.T) {
 	for _, token := range w.Tokens(mainFile, shift) {
 		kinds = append(kinds, token.Kind)
 	}
-	expect(t, "tokens", fmt.Sprint(kinds), fmt.Sprint([]Kind{Method, Parameter, Struct, Struct, Variable, Field, Parameter, Struct, Function, Variable}))
+	if want := []Kind{Method, Parameter, Struct, Struct, Variable, Field, Parameter, Struct, Function, Variable}; !slices.Equal(kinds, want) {
+		t.Errorf("the tokens are %d, want %d", kinds, want)
+	}
 }

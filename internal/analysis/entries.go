@@ -104,14 +104,14 @@ func (w *Workspace) programsWith(name string) (programs []*program) {
 	return programs
 }
 
-// rootOf returns the innermost root that holds a file, or else the file's own folder.
+// rootOf returns the innermost root that holds a file, or else the parent of the file's folder.
 func (w *Workspace) rootOf(name string) (root string, ok bool) {
 	for _, folder := range w.Roots {
 		if len(folder) > len(root) && strings.HasPrefix(name, strings.TrimSuffix(folder, "/")+"/") {
 			root = folder
 		}
 	}
-	return cmp.Or(root, path.Dir(name)), root != ""
+	return cmp.Or(root, path.Dir(path.Dir(name))), root != ""
 }
 
 // neighbours returns the open files, those in a file's folder and the one above, and those under its root.
@@ -133,7 +133,7 @@ func (w *Workspace) neighbours(name string) []string {
 func (w *Workspace) sources(folder string, deep bool) (names []string) {
 	const mostFolders = 2_000 // someone may open their home folder as a project
 	queue := []string{folder}
-	for i := 0; i < min(len(queue), mostFolders); i++ {
+	for i := 0; i < len(queue) && i < mostFolders; i++ {
 		files, folders := w.list(queue[i])
 		if names = append(names, files...); deep {
 			queue = append(queue, folders...)

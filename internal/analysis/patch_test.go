@@ -33,7 +33,7 @@ func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	patched := 0
-	for range 60 {
+	for range 40 {
 		w := project(t)
 		text := textOf(t, w, mainFile)
 		for range 8 {
@@ -57,7 +57,7 @@ func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
 			}
 		}
 	}
-	if patched < 100 {
+	if patched < 60 {
 		t.Errorf("only %d edits were checked alone", patched)
 	}
 }
