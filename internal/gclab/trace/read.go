@@ -74,12 +74,10 @@ func Read(from io.Reader) (*Trace, error) {
 func (t *Trace) readHeader(line []byte) error {
 	err := decode(line, &t.Header)
 	switch h := t.Header; {
-	case errors.Is(err, errCutOff) && bytes.Contains(line, []byte(Format)):
-		return errors.New("the header is cut off")
+	case err != nil && (h.Format == Format || line[0] == '{' && bytes.Contains(line, []byte(Format))):
+		return fmt.Errorf("the header is damaged: %w", err)
 	case h.Format != Format:
 		return errors.New("this is not the header of a GC trace, which `quartz run --gc-trace` writes as JSON Lines in UTF-8")
-	case err != nil:
-		return err
 	case h.Version != Version:
 		return fmt.Errorf("the trace has version %d of the format, and this quartz reads version %d", h.Version, Version)
 	case h.Totals != nil:
@@ -121,12 +119,12 @@ func decode(line []byte, into any) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return fmt.Errorf("%s cannot be this %.60s", wrong.Field, wrong.Value)
+		return fmt.Errorf("%s has the wrong type: found %.60s", wrong.Field, wrong.Value)
 	}
 	if line[0] == '{' && errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(any)), io.ErrUnexpectedEOF) {
 		return errCutOff
 	}
-	return errors.New("expected one JSON object")
+	return fmt.Errorf("expected one JSON object: %w", err)
 }
 
 // A field is a number, and the least that the records before it allow.
