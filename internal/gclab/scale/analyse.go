@@ -15,8 +15,10 @@ const (
 	leastGrowth  = 1.5 // from the smallest size to the largest
 	widestMargin = 0.3 // of the exponent
 	noisySpread  = 1.5
-	// A fixed cost shows as a first local slope that is well below the last, by ratio and by difference.
-	startUpRatio, startUpDifference = 0.6, 0.3
+	// A curve bends if its last local slope is this much above its first.
+	leastBend = 0.3
+	// A fixed cost shows as a bend from a first slope that is low, and a small part of the last.
+	startUpSlope, startUpRatio = 1.5, 0.6
 )
 
 // A Result is the measurements and what they mean.
@@ -61,6 +63,9 @@ func Analyse(command []string, sizes []Size, isQuartz bool) *Result {
 	r.addFit(memory, func(run Run) int64 { return run.MemoryBytes })
 	if whole := r.Fits[0]; whole.Meaningful {
 		r.conclude("Time grows as n^%.2f.", whole.law.Exponent)
+		if first, last := whole.endSlopes(); last-first > leastBend {
+			r.conclude("The slope rises from %.2f to %.2f, so larger sizes may show a higher exponent.", first, last)
+		}
 	} else {
 		r.conclude("These runs do not show how time grows.")
 	}
@@ -116,7 +121,7 @@ func (f *Fit) fit() (caveat string) {
 		return "two runs cannot show how much is noise; use more --runs"
 	}
 	f.Interval = &[2]float64{f.law.Exponent - f.law.Margin, f.law.Exponent + f.law.Margin}
-	first, last := *f.LocalSlopes[0], *f.LocalSlopes[len(f.LocalSlopes)-1]
+	first, last := f.endSlopes()
 	smallest, largest := f.Medians[0], f.Medians[len(f.Medians)-1]
 	switch {
 	case f.Name != memory && largest < shortestTime:
@@ -125,12 +130,16 @@ func (f *Fit) fit() (caveat string) {
 		return "it hardly grows, so it is constant or start-up cost hides the rest"
 	case f.law.Margin > widestMargin && f.spread > noisySpread:
 		return fmt.Sprintf("noise makes runs of one size differ by up to %.1f times; use more --runs or a quieter machine", f.spread)
-	case first < startUpRatio*last && last-first > startUpDifference:
+	case last-first > leastBend && first < min(startUpSlope, startUpRatio*last):
 		return fmt.Sprintf("the slope rises from %.2f to %.2f, as when start-up cost hides the small sizes; use larger ones", first, last)
 	case f.law.Margin > widestMargin:
 		return "the runs lie too far from any one power of n; use more --runs, or sizes further apart"
 	}
 	return ""
+}
+
+func (f *Fit) endSlopes() (first, last float64) {
+	return *f.LocalSlopes[0], *f.LocalSlopes[len(f.LocalSlopes)-1]
 }
 
 func (r *Result) conclude(format string, args ...any) {

@@ -30,7 +30,7 @@ func TestConclusions(t *testing.T) {
 	}{
 		"program": {measured(0.01, quadratic), []string{"Time grows as n^2.00.", "own work dominates", "takes 1.0%", "grow alike", "memory     n^1.00"}},
 		"collector": {measured(0.01, func(n float64) (float64, float64) { return 8 * n * n, 3 * n * n * n }),
-			[]string{"The collector dominates", "takes 75.0%", "(n^3.00 against n^2.00), so its share will rise"}},
+			[]string{"The collector dominates", "takes 75.0%", "The slope rises from 2.35 to 2.68", "(n^3.00 against n^2.00), so its share will rise"}},
 		"start-up":   {measured(0.01, func(n float64) (float64, float64) { return 10 + n*n, 0 }), []string{"total fit is meaningless: the slope rises", "zero at some sizes", "do not show"}},
 		"flat":       {measured(0.01, func(n float64) (float64, float64) { return 100 + n, 0 }), []string{"total fit is meaningless: it hardly grows"}},
 		"short":      {measured(0.01, func(n float64) (float64, float64) { return n / 100, 0 }), []string{"total fit is meaningless: it is too short"}},

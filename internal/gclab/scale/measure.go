@@ -50,21 +50,23 @@ type failure string
 
 func (f failure) Error() string { return string(f) }
 
-// Measure makes the runs. The sizes take turns, so that a busy moment does not bend the curve.
+// Measure makes the runs. The sizes take turns, so that a busy moment does not bend the curve. The
+// first round only warms the system up, unless it fails.
 func (p *Plan) Measure(ctx context.Context) ([]Size, error) {
 	sizes := make([]Size, len(p.Sizes))
-	for turn := range p.Runs * len(sizes) {
+	turns := (1 + p.Runs) * len(sizes)
+	for turn := range turns {
 		size := &sizes[turn%len(sizes)]
 		if size.N = p.Sizes[turn%len(sizes)]; size.Failure != "" {
 			continue
 		}
-		p.Progress(turn, p.Runs*len(sizes), size.N)
+		p.Progress(turn, turns, size.N)
 		run, err := p.run(ctx, size.N)
 		if failed, ok := errors.AsType[failure](err); ok {
 			size.Runs, size.Failure = []Run{}, string(failed)
 		} else if err != nil {
 			return nil, err
-		} else {
+		} else if turn >= len(sizes) {
 			size.Runs = append(size.Runs, run)
 		}
 	}
