@@ -223,6 +223,21 @@ func TestCompletion(t *testing.T) {
 	}
 }
 
+func TestFixImportsAFileThatNothingLoads(t *testing.T) {
+	for call, want := range map[string]string{
+		"assist();":        "\nimport tools::extra;",
+		"extra::assist();": "\nimport tools::extra;",
+		"sizeof[Tool]();":  "\nimport tools::extra;",
+		"hidden();":        "",
+		"origin.assist();": "",
+	} {
+		w, offset := typed(t, "// HERE", "|"+call)
+		w.SetText("/p/tools/extra.qz", "fun assist() {}\nstruct Tool {}\n@[private]\nfun hidden() {}")
+		fixes := w.Fixes(mainFile, source.Span{Start: offset, End: offset})
+		expect(t, call, joined(fixes, ",", func(d source.Diagnostic) string { return d.Fix.NewText }), want)
+	}
+}
+
 func TestSignature(t *testing.T) {
 	for marked, want := range map[string]string{
 		"Point::new(|":              "fun new(x: i32, y: i32): Point 0",

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"quartz/internal/load"
 	"quartz/internal/syntax"
 )
 
@@ -18,9 +19,10 @@ import (
 type outline struct {
 	imports []string // the base name of each imported file
 	hasMain bool
+	offers  []string // its public names, for importsFor
 }
 
-func (o outline) equal(other outline) bool {
+func (o outline) linksLike(other outline) bool {
 	return o.hasMain == other.hasMain && slices.Equal(o.imports, other.imports)
 }
 
@@ -38,6 +40,9 @@ func (w *Workspace) readOutline(name string) (o outline) {
 	}
 	tree, _ := w.parse(text)
 	for _, decl := range tree.Decls {
+		if span := nameIn(decl); span.End > span.Start && !load.AttributesOf(decl.Head().Attributes).Private {
+			o.offers = append(o.offers, strings.Clone(text.Text[span.Start:span.End]))
+		}
 		switch decl := decl.(type) {
 		case *syntax.ImportDecl:
 			o.imports = append(o.imports, strings.Clone(decl.Path[len(decl.Path)-1].Text)+".qz")

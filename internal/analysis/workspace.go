@@ -143,7 +143,7 @@ func (w *Workspace) catchUp() {
 			return p.files[name] != nil && !p.files[name].follow(text)
 		})
 		if known, ok := w.outlines[name]; ok && !w.isLoaded(name) {
-			if w.outlines[name] = w.readOutline(name); !known.equal(w.outlines[name]) {
+			if w.outlines[name] = w.readOutline(name); !known.linksLike(w.outlines[name]) {
 				clear(w.entries)
 			}
 		}

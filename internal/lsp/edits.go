@@ -30,7 +30,7 @@ func (s *server) formatting(q query) (any, error) {
 		return nil, nil
 	}
 	text := q.Text
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+	if q.LineEnd() == "\r\n" {
 		formatted = strings.ReplaceAll(strings.ReplaceAll(formatted, "\r\n", "\n"), "\n", "\r\n")
 	}
 	if text == formatted {
@@ -49,17 +49,12 @@ func (s *server) formatting(q query) (any, error) {
 	return []textEdit{{s.textRange(q.File, changed), strings.Join(after, "")}}, nil
 }
 
-// codeActions offers the fixes of the diagnostics on the lines of the range.
 func (s *server) codeActions(q query) (any, error) {
-	actions := []object{}
-	for _, d := range s.workspace.Diagnostics() {
-		if d.Fix == nil || d.File.Name != q.Name || q.Line(d.Span.End) < q.Line(q.within.Start) || q.Line(d.Span.Start) > q.Line(q.within.End) {
-			continue
-		}
-		actions = append(actions, object{
-			"title": d.Fix.Title, "kind": "quickfix", "isPreferred": true, "diagnostics": []diagnostic{s.diagnostic(d)},
+	fixes := s.workspace.Fixes(q.Name, q.within)
+	return each(fixes, func(d source.Diagnostic) object {
+		return object{
+			"title": d.Fix.Title, "kind": "quickfix", "isPreferred": len(fixes) == 1, "diagnostics": []diagnostic{s.diagnostic(d)},
 			"edit": object{"changes": object{q.TextDocument.URI: []textEdit{{s.textRange(q.File, d.Fix.Span), d.Fix.NewText}}}},
-		})
-	}
-	return actions, nil
+		}
+	}), nil
 }

@@ -1,7 +1,8 @@
 // Package lsp serves the Language Server Protocol, as a thin layer over package analysis.
 //
 // One goroutine reads, and another answers in the order of arrival, so a request always sees the
-// edits before it. Diagnostics wait until nothing else does, so a burst of edits is checked once.
+// edits before it. Diagnostics go out after a run of edits, so a burst is checked once, and ahead
+// of any request, so a slow one cannot delay them.
 package lsp
 
 import (
@@ -64,9 +65,8 @@ func Serve(in io.Reader, out io.Writer, options Options) error {
 	queue := make(chan arrival, queueLength)
 	go s.read(bufio.NewReader(in), queue)
 	for s.outError == nil {
-		if s.stale && len(queue) == 0 {
-			s.stale = false
-			s.logFailure(s.guard(s.publishDiagnostics))
+		if len(queue) == 0 {
+			s.refresh()
 		}
 		next := <-queue
 		switch malformed, ok := errors.AsType[*Error](next.err); {
@@ -111,11 +111,19 @@ func (s *server) read(in *bufio.Reader, queue chan<- arrival) {
 	}
 }
 
+func (s *server) refresh() {
+	if s.stale {
+		s.stale = false
+		s.logFailure(s.guard(s.publishDiagnostics))
+	}
+}
+
 func (s *server) answer(request *Message) {
 	response := Message{ID: request.ID}
 	if cancelled, _ := s.waiting.LoadAndDelete(string(request.ID)); cancelled == true {
 		response.Error = &Error{requestCancelled, "the request was cancelled"}
 	} else {
+		s.refresh()
 		response.Result, response.Error = s.dispatch(request)
 	}
 	s.send(response)

@@ -68,4 +68,12 @@ func (f *File) LineSpan(line int) Span {
 	return span
 }
 
+// LineEnd returns the line end that the file uses, judging by its first line.
+func (f *File) LineEnd() string {
+	if first, _, _ := strings.Cut(f.Text, "\n"); strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 const byteOrderMark = "\uFEFF"

@@ -156,7 +156,7 @@ func (c *checker) missingArms(e *syntax.Match, missing []string) {
 func (c *checker) armsFix(e *syntax.Match, missing []string) *source.Fix {
 	text := c.text.Text
 	line := text[c.text.LineStarts()[c.text.Line(e.Span.Start)-1]:e.Span.Start]
-	indent := c.lineEnd() + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	indent := c.text.LineEnd() + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 
 	closing := e.Span.End - 1
 	replaced := source.Span{Start: int32(len(strings.TrimRight(text[:closing], " \t\r\n"))), End: closing}
@@ -176,12 +176,4 @@ func (c *checker) armsFix(e *syntax.Match, missing []string) *source.Fix {
 	}
 	added.WriteString(indent)
 	return &source.Fix{Title: "Add the missing arms", Span: replaced, NewText: added.String()}
-}
-
-// lineEnd returns the line end that the file uses.
-func (c *checker) lineEnd() string {
-	if first, _, _ := strings.Cut(c.text.Text, "\n"); strings.HasSuffix(first, "\r") {
-		return "\r\n"
-	}
-	return "\n"
 }

@@ -249,20 +249,24 @@ func importPath(file *load.File) string {
 	return file.Module
 }
 
-// offerImport proposes an import, after the last one or else before the first declaration.
 func (c *checker) offerImport(p problem, module string) {
 	if c.body != nil {
 		c.body.lacksImport = true
 	}
-	line := "import " + module + ";"
+	p.hint("add `import %s;`", module).Fix = ImportFix(c.scope.file, module)
+}
+
+// ImportFix returns an edit that adds an import, after the last one or else before the first declaration.
+func ImportFix(file *load.File, module string) *source.Fix {
+	line, end := "import "+module+";", file.Source.LineEnd()
 	fix := &source.Fix{Title: "Import " + module}
-	if imports := c.scope.file.Imports; len(imports) > 0 {
-		fix.Span.Start, fix.NewText = imports[len(imports)-1].Decl.Span.End, c.lineEnd()+line
+	if imports := file.Imports; len(imports) > 0 {
+		fix.Span.Start, fix.NewText = imports[len(imports)-1].Decl.Span.End, end+line
 	} else {
-		fix.Span.Start, fix.NewText = afterHeader(c.text.Text), line+c.lineEnd()+c.lineEnd()
+		fix.Span.Start, fix.NewText = afterHeader(file.Source.Text), line+end+end
 	}
 	fix.Span.End = fix.Span.Start
-	p.hint("add `%s`", line).Fix = fix
+	return fix
 }
 
 // afterHeader returns the offset after the plain comments and blank lines that open text.

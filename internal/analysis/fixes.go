@@ -1,0 +1,67 @@
+package analysis
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"quartz/internal/source"
+	"quartz/internal/syntax"
+	"quartz/internal/types"
+)
+
+// Fixes returns the diagnostics on the lines of a span, each once for every Fix that it has.
+func (w *Workspace) Fixes(name string, within source.Span) (fixes []source.Diagnostic) {
+	f := w.file(name)
+	if f == nil {
+		return nil
+	}
+	lines := f.text.LineSpan(f.text.Line(within.Start)).To(f.text.LineSpan(f.text.Line(within.End)))
+	for _, d := range f.program.diagnostics() {
+		switch {
+		case d.File != f.text || !overlaps(d.Span, lines):
+		case d.Fix != nil:
+			fixes = append(fixes, d)
+		case f.isUnknownName(d.Span):
+			for _, module := range w.importsFor(f, f.text.Text[d.Span.Start:d.Span.End]) {
+				d.Fix = types.ImportFix(f.File, module)
+				d.Fix.Span = f.current(d.Fix.Span)
+				fixes = append(fixes, d)
+			}
+		}
+	}
+	return fixes
+}
+
+// isUnknownName reports whether a span is a bare name, or the first of a path, that denotes nothing.
+func (f *file) isUnknownName(span source.Span) bool {
+	u := f.unitAt(span.Start)
+	return u != nil && slices.ContainsFunc(u.nodesAt(span.Start), func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.Name, *syntax.NamedType:
+			return u.body.Of(node).Object == nil && u.span(node).Start == span.Start
+		}
+		return false
+	})
+}
+
+// importsFor returns the modules of the project that offer a name or have it. The checker cannot
+// suggest them, as it knows only the files that the program has loaded.
+func (w *Workspace) importsFor(f *file, name string) (modules []string) {
+	config := w.configFor(f.program.Loaded.Entry.Source.Name)
+	folders := config.SearchFolders()
+	for _, other := range w.neighbours(f.text.Name) {
+		if o := w.outline(other); other == f.text.Name || o.hasMain || path.Base(other) != name+".qz" && !slices.Contains(o.offers, name) {
+			continue
+		}
+		for _, folder := range folders {
+			within, ok := strings.CutPrefix(other, strings.TrimSuffix(folder, "/")+"/")
+			parts := strings.Split(strings.TrimSuffix(within, ".qz"), "/")
+			if ok && !slices.ContainsFunc(parts, func(part string) bool { return !syntax.IsName(part) }) {
+				modules = append(modules, strings.Join(parts, "::"))
+				break
+			}
+		}
+	}
+	return modules
+}
