@@ -85,8 +85,9 @@ func (f *function) eachElement(t *types.Type, vec *ir.Value, body func(index *ir
 }
 
 func (f *function) forMap(s *syntax.For, t *types.Type, m value) {
+	loop := f.callLibrary("map::start_loop", t.Args, m)
 	f.count(f.basic(types.I32), f.i32(0), func(counter *ir.Value, exit *ir.Block) *ir.Value {
-		position := f.callLibrary("map::next_position", t.Args, m, value{counter})[0]
+		position := f.callLibrary("map::next_position", t.Args, m, loop, value{counter})[0]
 		f.require(f.compare(ir.LeS, f.i32(0), position), exit)
 		return position
 	}, func(position *ir.Value) {
