@@ -99,9 +99,9 @@ func (f *function) sameBits(x, y value) *ir.Value {
 
 func isScalar(t *types.Type) bool { return isNumber(t) || t.Kind == types.Bool }
 
-// ordersByParts reports whether t is ordered by its fields or payloads, in turn.
+// ordersByParts reports whether t is ordered by its fields, payloads or elements, in turn.
 func (p *program) ordersByParts(t *types.Type) bool {
-	return (isSum(t) || t.Kind == types.Struct || t.Kind == types.Record) && !p.isLibraryType(t, "vec") && p.protocol(t, "less") == nil
+	return (isSum(t) || t.Kind == types.Struct || t.Kind == types.Record) && p.protocol(t, "less") == nil
 }
 
 func (f *function) less(t *types.Type, x, y value) *ir.Value {
@@ -114,8 +114,6 @@ func (f *function) less(t *types.Type, x, y value) *ir.Value {
 		return f.boolean(false)
 	case t.Kind == types.String:
 		return f.callLibrary("string::less", nil, x, y)[0]
-	case f.isLibraryType(t, "vec"):
-		return f.callLibrary("vec_less", t.Args, x, y)[0]
 	case f.ordersByParts(t):
 		return f.compare(ir.LtS, f.order(t, x, y), f.i32(0))
 	}
@@ -137,6 +135,9 @@ func (f *function) lessOrEqual(t *types.Type, x, y value) *ir.Value {
 func (f *function) order(t *types.Type, x, y value) *ir.Value {
 	if !f.ordersByParts(t) {
 		return f.binary(ir.Sub, f.less(t, y, x), f.less(t, x, y))
+	}
+	if f.isLibraryType(t, "vec") {
+		return f.callLibrary("vec_order", t.Args, x, y)[0]
 	}
 	return f.pairwise("order", t, types.I32, x, y, func(f *function, x, y value) {
 		decide := func(order *ir.Value) { f.when(order, func() { f.finish(value{order}) }) }

@@ -150,6 +150,8 @@ func (f *function) genericIntrinsic(name string, typeArgs []*types.Type, args []
 		return value{f.equal(t, args[0], args[1])}
 	case "derived_less":
 		return value{f.less(t, args[0], args[1])}
+	case "derived_order":
+		return value{f.order(t, args[0], args[1])}
 	case "derived_hash":
 		return value{f.hash(t, args[0])}
 	case "display":
