@@ -185,22 +185,31 @@ func (p *preopen) Rename(from, to string) sys.Errno {
 	if p.instance.renameTarget != nil {
 		target = p.instance.renameTarget
 	}
-	return p.doBetween(from, target, to, (*os.Root).Rename)
+	return p.doBetween(from, target, to, func(from, to place) error {
+		if from.root != to.root {
+			return renameAcross(from, to)
+		}
+		return from.root.Rename(from.path, to.path)
+	})
 }
 
-func (p *preopen) Link(from, to string) sys.Errno { return p.doBetween(from, p, to, (*os.Root).Link) }
-
-// doBetween runs an operation on two paths, which must be in the same granted folder.
-func (p *preopen) doBetween(from string, target *preopen, to string, operation func(root *os.Root, from, to string) error) sys.Errno {
-	return p.do(from, onLink, func(root *os.Root, from string) error {
-		at, err := target.locate(to, onLink)
-		switch {
-		case err != nil:
-			return err
-		case at.root != root:
+func (p *preopen) Link(from, to string) sys.Errno {
+	return p.doBetween(from, p, to, func(from, to place) error {
+		if from.root != to.root {
 			return syscall.EXDEV
 		}
-		return operation(root, from, at.path)
+		return from.root.Link(from.path, to.path)
+	})
+}
+
+// doBetween runs an operation on the places that two paths name.
+func (p *preopen) doBetween(from string, target *preopen, to string, operation func(from, to place) error) sys.Errno {
+	return p.do(from, onLink, func(root *os.Root, from string) error {
+		at, err := target.locate(to, onLink)
+		if err != nil {
+			return err
+		}
+		return operation(place{root, from}, at)
 	})
 }
 
