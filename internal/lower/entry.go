@@ -34,7 +34,7 @@ func (p *program) defineEntryPoints() []Test {
 	for _, fn := range exported {
 		p.exportFunc(fn)
 	}
-	p.export("quartz_flush", func(f *function) { f.callLibrary("flush_output", nil) })
+	p.export("quartz_flush", func(f *function) { f.callLibrary("flush_everything", nil) })
 	if p.options.Tests {
 		return p.exportTests(tests)
 	}
@@ -55,7 +55,7 @@ func (p *program) exportProgram(name string, body func(f *function)) {
 	p.export(name, func(f *function) {
 		f.emitAux(ir.Call, ir.Void, p.initialise)
 		body(f)
-		f.callLibrary("flush_output", nil)
+		f.callLibrary("finish_output", nil)
 		if p.options.Lab.Pauses {
 			f.callLibrary("report_exit", nil)
 		}
