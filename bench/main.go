@@ -27,6 +27,7 @@ var sections = []section{
 	{"startup", startupSection},
 	{"editor", editorSection},
 	{"library", librarySection},
+	{"boundary", boundarySection},
 }
 
 const (
