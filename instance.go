@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tetratelabs/wazero/api"
-
 	"quartz/internal/abi"
 	"quartz/internal/host"
 )
@@ -53,12 +51,13 @@ func (m *Module) Instantiate(ctx context.Context, config *Config) (in *Instance,
 	if in.imports, err = bindImports(m.boundary.Imports, config.Imports); err != nil {
 		return nil, err
 	}
-	in.engine, err = m.code.Embed(context.WithValue(context.Background(), instanceKey{}, in), host.Process{
+	in.engine, err = m.code.Embed(context.Background(), host.Process{
 		Args: config.Args, Env: config.Env, Dir: config.Dir, Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr,
 	})
 	if err != nil {
 		return nil, err
 	}
+	in.engine.SetOwner(in)
 	for _, fn := range m.boundary.Exports {
 		in.exports[fn.Name] = in.newExport(fn)
 	}
@@ -119,105 +118,4 @@ func (in *Instance) runtimeExport(name string, t *abi.Type) *export {
 		in.exports[name] = in.newExport(abi.Func{Name: name, Type: t})
 	}
 	return in.exports[name]
-}
-
-// An export is a function of one instance.
-type export struct {
-	abi.Func
-	in   *Instance
-	idle []*frame // a frame serves one call at a time
-}
-
-// A frame is the engine's state for a call, and room for its arguments and result.
-type frame struct {
-	function api.Function
-	stack    []uint64
-}
-
-func (in *Instance) newExport(fn abi.Func) *export { return &export{Func: fn, in: in} }
-
-// enter starts a call, and returns the context of the one around it. Unless it fails, leave must follow.
-func (in *Instance) enter(ctx context.Context) (outer context.Context, err error) {
-	switch {
-	case in.stopped != nil:
-		return nil, fmt.Errorf("%w: %w", ErrStopped, in.stopped)
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case in.depth == maxDepth:
-		return nil, fmt.Errorf("calls between Go and Quartz are nested more than %d deep", maxDepth)
-	}
-	outer = in.engine.Caller()
-	in.engine.SetCaller(ctx)
-	in.depth++
-	if in.released.isPending.Load() {
-		in.dropReleased()
-	}
-	return outer, nil
-}
-
-// leave ends a call, and returns the reason if it has stopped the instance.
-func (in *Instance) leave(outer context.Context) error {
-	in.engine.SetCaller(outer)
-	if in.depth--; in.isClosed && in.depth == 0 {
-		return errors.Join(in.stopped, in.free())
-	}
-	return in.stopped
-}
-
-// run calls the function with these WebAssembly values, unless the instance has stopped.
-func (e *export) run(wire ...uint64) (result uint64) {
-	in := e.in
-	if in.stopped != nil {
-		return 0
-	}
-	if len(e.idle) == 0 {
-		e.idle = append(e.idle, &frame{in.engine.ExportedFunction(e.Name), make([]uint64, max(len(wire), 1))})
-	}
-	f := e.idle[len(e.idle)-1]
-	e.idle = e.idle[:len(e.idle)-1]
-	for i, value := range wire {
-		f.stack[i] = value
-	}
-	if err := f.function.CallWithStack(in.engine.Context, f.stack); err != nil && in.stopped == nil {
-		in.stopped = in.explain(err)
-	}
-	e.idle = append(e.idle, f)
-	return f.stack[0]
-}
-
-// call converts the arguments, which follow the values in wire, and the result.
-func (e *export) call(ctx context.Context, wire []uint64, args []any) (result any, err error) {
-	t, in := e.Type, e.in
-	if len(args) != len(t.Params) {
-		return nil, fmt.Errorf("%s takes %d arguments, not %d", e.describe(), len(t.Params), len(args))
-	}
-	checked := make([]any, 0, 8)
-	for i, arg := range args {
-		if arg, err = check(t.Params[i], arg); err != nil {
-			return nil, fmt.Errorf("argument %d of %s: %w", i+1, e.describe(), err)
-		}
-		checked = append(checked, arg)
-	}
-	outer, err := in.enter(ctx)
-	if err != nil {
-		return nil, err
-	}
-	wire = append(make([]uint64, 0, 16), wire...)
-	for i, arg := range checked {
-		wire = in.lower(wire, t.Params[i], arg)
-	}
-	if wire = append(wire[:0], e.run(wire...)); in.stopped == nil {
-		result, err = in.liftResult(t.Elem, wire)
-	}
-	if reason := in.leave(outer); reason != nil {
-		return nil, reason
-	}
-	return result, err
-}
-
-func (e *export) describe() string {
-	if e.Name == e.Type.CallExport() {
-		return "the callback"
-	}
-	return e.Name
 }

@@ -56,14 +56,12 @@ func Compile(ctx context.Context, files fs.FS, entry string, options *Options) (
 // Close releases the machine code. Close the module's instances first.
 func (m *Module) Close() error { return m.code.Close(context.Background()) }
 
-type instanceKey struct{}
-
 // hostFunctions returns what the module imports. Instances share these, and are found by context.
 func hostFunctions(boundary *abi.Module) map[[2]string]api.GoFunc {
 	functions := map[[2]string]api.GoFunc{}
 	add := func(module, name string, serve func(in *Instance, stack []uint64)) {
 		functions[[2]string{module, name}] = func(ctx context.Context, stack []uint64) {
-			serve(ctx.Value(instanceKey{}).(*Instance), stack)
+			serve(host.OwnerOf(ctx).(*Instance), stack)
 		}
 	}
 	add(abi.RuntimeModule, "release", func(in *Instance, stack []uint64) { in.handles.remove(uint32(stack[0])) })

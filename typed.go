@@ -8,6 +8,9 @@ import (
 	"quartz/internal/abi"
 )
 
+// maxTyped is the most parameters of a typed function.
+const maxTyped = 3
+
 // Func0 returns an export as a Go function, after checking its types. R is any for a function that
 // gives nothing. If the types are all bools and numbers, a call allocates nothing.
 func Func0[R any](in *Instance, name string) (func(context.Context) (R, error), error) {
@@ -17,7 +20,8 @@ func Func0[R any](in *Instance, name string) (func(context.Context) (R, error), 
 	}
 	return func(ctx context.Context) (R, error) {
 		if e.isPlain {
-			return e.callPlain(ctx)
+			bits, err := e.runPlain(ctx, 0, 0, 0)
+			return e.decode(bits), err
 		}
 		return e.callBoxed(ctx)
 	}, nil
@@ -29,9 +33,11 @@ func Func1[A, R any](in *Instance, name string) (func(context.Context, A) (R, er
 	if err != nil {
 		return nil, err
 	}
+	encodeA := codecOf[A]().encode
 	return func(ctx context.Context, a A) (R, error) {
 		if e.isPlain {
-			return e.callPlain(ctx, encode(a))
+			bits, err := e.runPlain(ctx, encodeA(a), 0, 0)
+			return e.decode(bits), err
 		}
 		return e.callBoxed(ctx, a)
 	}, nil
@@ -43,9 +49,11 @@ func Func2[A, B, R any](in *Instance, name string) (func(context.Context, A, B) 
 	if err != nil {
 		return nil, err
 	}
+	encodeA, encodeB := codecOf[A]().encode, codecOf[B]().encode
 	return func(ctx context.Context, a A, b B) (R, error) {
 		if e.isPlain {
-			return e.callPlain(ctx, encode(a), encode(b))
+			bits, err := e.runPlain(ctx, encodeA(a), encodeB(b), 0)
+			return e.decode(bits), err
 		}
 		return e.callBoxed(ctx, a, b)
 	}, nil
@@ -57,9 +65,11 @@ func Func3[A, B, C, R any](in *Instance, name string) (func(context.Context, A, 
 	if err != nil {
 		return nil, err
 	}
+	encodeA, encodeB, encodeC := codecOf[A]().encode, codecOf[B]().encode, codecOf[C]().encode
 	return func(ctx context.Context, a A, b B, c C) (R, error) {
 		if e.isPlain {
-			return e.callPlain(ctx, encode(a), encode(b), encode(c))
+			bits, err := e.runPlain(ctx, encodeA(a), encodeB(b), encodeC(c))
+			return e.decode(bits), err
 		}
 		return e.callBoxed(ctx, a, b, c)
 	}, nil
@@ -68,6 +78,7 @@ func Func3[A, B, C, R any](in *Instance, name string) (func(context.Context, A, 
 // A typed is an export whose result fits R.
 type typed[R any] struct {
 	*export
+	codec[R]
 	isPlain bool // each Go value is its WebAssembly value, so none needs a check
 }
 
@@ -89,19 +100,7 @@ func newTyped[R any](in *Instance, name string, params ...reflect.Type) (*typed[
 	if !ok {
 		return nil, fmt.Errorf("%s is a %s, not a %s", name, e.Type.Name, reflect.FuncOf(params, []reflect.Type{result}, false))
 	}
-	return &typed[R]{e, plain}, nil
-}
-
-func (e *typed[R]) callPlain(ctx context.Context, wire ...uint64) (result R, err error) {
-	outer, err := e.in.enter(ctx)
-	if err != nil {
-		return result, err
-	}
-	bits := e.run(wire...)
-	if err = e.in.leave(outer); err == nil {
-		decode(bits, &result)
-	}
-	return result, err
+	return &typed[R]{e, codecOf[R](), plain}, nil
 }
 
 func (e *typed[R]) callBoxed(ctx context.Context, args ...any) (result R, err error) {

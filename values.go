@@ -119,54 +119,7 @@ func (in *Instance) lower(wire []uint64, t *abi.Type, value any) []uint64 {
 		}
 		return append(wire, make([]uint64, len(t.Values()))...)
 	}
-	return append(wire, encode(value))
-}
-
-// encode returns the bits of a bool or number, and 0 for anything else.
-func encode(value any) uint64 {
-	switch x := value.(type) {
-	case bool:
-		if x {
-			return 1
-		}
-	case byte:
-		return uint64(x)
-	case int32:
-		return uint64(uint32(x))
-	case uint32:
-		return uint64(x)
-	case int64:
-		return uint64(x)
-	case uint64:
-		return x
-	case float32:
-		return uint64(math.Float32bits(x))
-	case float64:
-		return math.Float64bits(x)
-	}
-	return 0
-}
-
-// decode sets the bool or number that target points at, and leaves anything else.
-func decode(bits uint64, target any) {
-	switch x := target.(type) {
-	case *bool:
-		*x = uint32(bits) != 0
-	case *byte:
-		*x = byte(bits)
-	case *int32:
-		*x = int32(bits)
-	case *uint32:
-		*x = uint32(bits)
-	case *int64:
-		*x = int64(bits)
-	case *uint64:
-		*x = bits
-	case *float32:
-		*x = math.Float32frombits(uint32(bits))
-	case *float64:
-		*x = math.Float64frombits(bits)
-	}
+	return append(wire, codecs[t.Kind].encodeAny(value))
 }
 
 // lift returns the Go value that the first values of wire carry.
@@ -192,9 +145,7 @@ func (in *Instance) lift(t *abi.Type, wire []uint64) any {
 		}
 		return in.lift(t.Elem, wire[1:])
 	}
-	value := reflect.New(plainTypes[t.Kind])
-	decode(wire[0], value.Interface())
-	return value.Elem().Interface()
+	return codecs[t.Kind].decodeAny(wire[0])
 }
 
 var textType = &abi.Type{Kind: abi.String}

@@ -101,7 +101,7 @@ func Compile(options Options) (result *Result, err error) {
 	result.Tests = lowered.Tests
 	opt.Optimize(lowered.IR, opt.Options{Disabled: options.Unoptimised, Verify: options.Verify})
 	if options.Interruptible {
-		countdown.Insert(lowered.IR)
+		countdown.Insert(lowered.IR, countdown.Interval)
 	}
 	result.Boundary = lowered.Boundary()
 	if options.Format == IR {

@@ -6,13 +6,16 @@
 package countdown
 
 import (
+	"slices"
+
 	"quartz/internal/abi"
 	"quartz/internal/ir"
 )
 
 // Work is counted in operations of the IR, roughly.
 const (
-	workPerPoll = 4 << 20 // about a millisecond
+	// Interval is a good amount of work between calls of the host: about a millisecond.
+	Interval = 4 << 20
 	// maxUncounted is the most work that a function leaves for its callers to count. Without a limit,
 	// calls could multiply it beyond any patience with no loop or recursion at all.
 	maxUncounted = 2000
@@ -20,24 +23,36 @@ const (
 )
 
 type inserter struct {
-	count     *ir.Global
-	poll      *ir.Func
-	stash     *ir.Data
-	uncounted map[*ir.Func]int // for the functions that have been visited
-	active    map[*ir.Func]bool
-	recursive map[*ir.Func]bool
+	interval int
+	count    *ir.Global
+	poll     *ir.Func
+	stash    *ir.Data
+	funcs    map[*ir.Func]*summary
+}
+
+// A summary is what a function means for its callers.
+type summary struct {
+	isActive    bool // it is being visited
+	checksEntry bool
+	uncounted   int // the work that they count for it
+}
+
+type uncheckedLoop struct {
+	*ir.Loop
+	latch *ir.Block
 }
 
 // Insert adds the checks to the output of the optimiser.
-func Insert(p *ir.Program) {
+func Insert(p *ir.Program, interval int) {
 	in := &inserter{
-		count: &ir.Global{ID: int32(len(p.Globals)), Name: "countdown#", Type: ir.I64, Init: workPerPoll},
+		count:    &ir.Global{ID: int32(len(p.Globals)), Name: "countdown#", Type: ir.I64, Init: int64(interval)},
+		interval: interval,
 		poll: &ir.Func{
 			ID: int32(len(p.Funcs)), Name: "poll#",
 			Import: &ir.Import{Module: abi.RuntimeModule, Name: "poll"},
 		},
-		stash:     &ir.Data{Scratch: abi.SlotSize},
-		uncounted: map[*ir.Func]int{}, active: map[*ir.Func]bool{}, recursive: map[*ir.Func]bool{},
+		stash: &ir.Data{Scratch: abi.SlotSize},
+		funcs: map[*ir.Func]*summary{},
 	}
 	for _, f := range p.Funcs {
 		in.visit(f)
@@ -45,137 +60,80 @@ func Insert(p *ir.Program) {
 	p.Globals, p.Funcs = append(p.Globals, in.count), append(p.Funcs, in.poll)
 }
 
-// visit adds the checks to f and its callees, and returns the work that f's callers count for it.
-func (in *inserter) visit(f *ir.Func) int {
-	if in.active[f] {
-		in.recursive[f] = true
-		return 0
+// visit adds the checks to f and its callees.
+func (in *inserter) visit(f *ir.Func) *summary {
+	if s := in.funcs[f]; s != nil {
+		s.checksEntry = s.checksEntry || s.isActive // every cycle of calls closes like this
+		return s
 	}
-	if work, done := in.uncounted[f]; done || f.Import != nil {
-		return work
+	s := &summary{isActive: f.Import == nil}
+	if in.funcs[f] = s; f.Import != nil {
+		return s
 	}
-	in.active[f] = true
-	nest, work := f.Dominators().Loops(), map[*ir.Loop]int{}
-	for _, b := range f.Blocks {
-		work[nest.Of(b)] += in.weigh(f, b)
-	}
-	delete(in.active, f)
-
-	for _, b := range f.Blocks {
+	tree := f.Dominators()
+	nest, work := tree.Loops(), map[*ir.Loop]int{}
+	checked := make([]*ir.Block, f.BlockCount()) // each block's nearest dominator that calls a check
+	for _, b := range tree.Order {
+		if b != f.Blocks[0] {
+			checked[b.ID] = checked[tree.Idom(b).ID]
+		}
+		weight, callsCheck := in.weigh(b, s)
+		if work[nest.Of(b)] += weight; callsCheck {
+			checked[b.ID] = b
+		}
 		in.chargeCopies(f, b)
 	}
+	s.isActive = false
+
+	var unchecked []uncheckedLoop
 	for _, loop := range nest.Loops {
-		in.checkLoop(f, loop, work[loop])
+		work[loop.Parent] += work[loop] // for the last round, which may meet no check
+		if slices.ContainsFunc(loop.Header.Preds, func(latch *ir.Block) bool {
+			call := checked[latch.ID]
+			return nest.Contains(loop, latch) && (call == nil || !nest.Contains(loop, call) || work[loop] > maxUncounted)
+		}) {
+			unchecked = append(unchecked, uncheckedLoop{loop, soleLatch(nest, loop)})
+		}
 	}
-	in.uncounted[f] = work[nil]
-	if in.recursive[f] || work[nil] > maxUncounted {
-		in.uncounted[f] = 0
+	for _, loop := range unchecked {
+		in.checkLoop(f, loop.Header, loop.latch, work[loop.Loop])
+	}
+	if s.checksEntry = s.checksEntry || work[nil] > maxUncounted; s.checksEntry {
 		in.checkEntry(f, work[nil])
+	} else {
+		s.uncounted = work[nil]
 	}
 	f.RemoveUnreachable()
 	f.RenumberBlocks()
 	f.KeepValues(func(*ir.Value) bool { return true })
-	return in.uncounted[f]
+	return s
 }
 
-func (in *inserter) weigh(f *ir.Func, b *ir.Block) int {
-	work := 1 + len(b.Values)
+// weigh returns the work of b, which is part of the function that s describes, and whether it calls
+// a function that checks.
+func (in *inserter) weigh(b *ir.Block, s *summary) (work int, callsCheck bool) {
+	work = 1 + len(b.Values)
 	for _, v := range b.Values {
 		switch v.Op {
 		case ir.Call:
-			work += in.visit(v.Aux.(*ir.Func))
+			callee := in.visit(v.Aux.(*ir.Func))
+			work, callsCheck = work+callee.uncounted, callsCheck || callee.checksEntry
 		case ir.CallIndirect: // it may lead back here
-			in.recursive[f] = true
+			s.checksEntry = true
 		}
 	}
-	return work
+	return work, callsCheck
 }
 
-// A cursor appends values to a block.
-type cursor struct {
-	*ir.Func
-	block *ir.Block
-}
-
-func (c cursor) emit(op ir.Op, t ir.Type, aux any, args ...*ir.Value) *ir.Value {
-	v := c.NewValue(op, t, args...)
-	v.Aux = aux
-	return c.block.Append(v)
-}
-
-func (c cursor) constant(t ir.Type, n int) *ir.Value {
-	v := c.emit(ir.Const, t, nil)
-	v.Int = int64(n)
-	return v
-}
-
-func (in *inserter) charge(c cursor, work *ir.Value) (left *ir.Value) {
-	left = c.emit(ir.Sub, ir.I64, nil, c.emit(ir.GlobalGet, ir.I64, in.count), work)
-	c.emit(ir.GlobalSet, ir.Void, in.count, left)
-	return left
-}
-
-// chargeCopies counts the operations whose work depends on an operand. The next check sees it.
-func (in *inserter) chargeCopies(f *ir.Func, b *ir.Block) {
-	c, values := cursor{f, b}, b.Values
-	b.Values = make([]*ir.Value, 0, len(values))
-	for _, v := range values {
-		if b.Append(v); v.Op == ir.MemCopy || v.Op == ir.MemFill {
-			in.charge(c, c.emit(ir.ConvertU, ir.I64, nil, c.emit(ir.ShrU, ir.I32, nil, v.Args[2], c.constant(ir.I32, bytesPerWork))))
+// soleLatch returns the block that ends every round of the loop with a jump, or nil.
+func soleLatch(nest *ir.LoopNest, loop *ir.Loop) (latch *ir.Block) {
+	for _, b := range loop.Header.Preds {
+		if nest.Contains(loop, b) {
+			if latch != nil || b.Kind != ir.Jump {
+				return nil
+			}
+			latch = b
 		}
 	}
-}
-
-// check puts a check after the first keep values of b. It returns the rest of b, and an unfinished
-// block for when the count has run out.
-func (in *inserter) check(f *ir.Func, b *ir.Block, keep, work int) (rest *ir.Block, expired cursor) {
-	rest, expired = f.NewBlock(), cursor{f, f.NewBlock()}
-	rest.Cold, expired.block.Cold = b.Cold, true
-	rest.Insert(0, b.Values[keep:]...)
-	b.Values = b.Values[:keep:keep]
-	b.MoveExit(rest)
-	c := cursor{f, b}
-	left := in.charge(c, c.constant(ir.I64, work))
-	b.BranchTo(c.emit(ir.LtS, ir.I32, nil, left, c.constant(ir.I64, 0)), expired.block, rest)
-	return rest, expired
-}
-
-func (in *inserter) callHost(c cursor) {
-	c.emit(ir.GlobalSet, ir.Void, in.count, c.constant(ir.I64, workPerPoll))
-	c.emit(ir.Call, ir.Void, in.poll)
-}
-
-func (in *inserter) checkEntry(f *ir.Func, work int) {
-	entry, keep := f.Blocks[0], 0
-	for i, v := range entry.Values {
-		if v.Op == ir.Param {
-			keep = i + 1
-		}
-	}
-	rest, expired := in.check(f, entry, keep, work)
-	in.callHost(expired)
-	expired.block.JumpTo(rest)
-}
-
-// checkLoop checks at the start of each round, which begins again after a call of the host.
-func (in *inserter) checkLoop(f *ir.Func, loop *ir.Loop, work int) {
-	phis := loop.Header.Phis()
-	_, expired := in.check(f, loop.Header, len(phis), work)
-	in.restart(expired, loop.Header, phis)
-}
-
-// restart calls the host and enters header with these values for its phis. They wait in memory: if
-// they were live across the call, wazero would spill them in every round.
-func (in *inserter) restart(c cursor, header *ir.Block, values []*ir.Value) {
-	in.stash.Scratch = max(in.stash.Scratch, len(values)*abi.SlotSize)
-	stash := c.emit(ir.DataAddr, ir.Ref, in.stash)
-	for i, v := range values {
-		c.emit(ir.Store, ir.Void, nil, stash, v).Int = int64(i * abi.SlotSize)
-	}
-	in.callHost(c)
-	for i, phi := range header.Phis() {
-		again := c.emit(ir.Load, phi.Type, nil, stash)
-		again.Int, phi.Args = int64(i*abi.SlotSize), append(phi.Args, again)
-	}
-	c.block.JumpTo(header)
+	return latch
 }

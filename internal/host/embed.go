@@ -51,7 +51,27 @@ type Embedded struct {
 	memory   linearMemory
 }
 
-// Embed makes an instance and runs nothing. Options.Functions get the values of ctx.
+// An instanceContext leads host functions to their instance. wazero looks a value up at every call,
+// which this answers faster than context.WithValue.
+type instanceContext struct {
+	context.Context
+	instance *instance
+}
+
+func (c *instanceContext) Value(key any) any {
+	if _, ok := key.(instanceKey); ok {
+		return c.instance
+	}
+	return nil
+}
+
+// SetOwner sets what OwnerOf gives.
+func (e *Embedded) SetOwner(owner any) { e.instance.owner = owner }
+
+// OwnerOf tells one of Options.Functions which instance is calling it.
+func OwnerOf(ctx context.Context) any { return instanceOf(ctx).owner }
+
+// Embed makes an instance and runs nothing.
 func (m *Module) Embed(ctx context.Context, p Process) (*Embedded, error) {
 	in := &instance{stderr: cmp.Or(p.Stderr, io.Discard), caller: ctx}
 	folders, err := openGrants(p.Dir, p.Grants)
@@ -59,7 +79,7 @@ func (m *Module) Embed(ctx context.Context, p Process) (*Embedded, error) {
 		return nil, err
 	}
 	in.preopens = folders.preopens(in)
-	e := &Embedded{Context: context.WithValue(ctx, instanceKey{}, in), instance: in, folders: folders}
+	e := &Embedded{Context: &instanceContext{ctx, in}, instance: in, folders: folders}
 	if e.Module, err = m.runtime.InstantiateModule(experimental.WithMemoryAllocator(e.Context, &e.memory), m.compiled, in.config(p)); err != nil {
 		e.release()
 		return nil, fmt.Errorf("cannot start the module: %w", err)
@@ -75,8 +95,11 @@ func (e *Embedded) release() {
 // Caller returns the context whose end stops the program.
 func (e *Embedded) Caller() context.Context { return e.instance.caller }
 
-// SetCaller changes that context.
-func (e *Embedded) SetCaller(ctx context.Context) { e.instance.caller = ctx }
+// SwapCaller changes that context, and returns the old one.
+func (e *Embedded) SwapCaller(ctx context.Context) (old context.Context) {
+	old, e.instance.caller = e.instance.caller, ctx
+	return old
+}
 
 // Flush writes the output that a trap has left pending.
 func (e *Embedded) Flush() { flush(e.Context, e.Module) }

@@ -45,6 +45,7 @@ type instance struct {
 	renameTarget *preopen // where the second path of the current rename starts, if elsewhere
 	failure      error    // why the current system call failed, where wazero can only say EIO
 	interrupted  atomic.Bool
+	owner        any             // of an Embedded
 	caller       context.Context // its end stops the program
 }
 

@@ -1,0 +1,47 @@
+package countdown_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"quartz/internal/codegen"
+	"quartz/internal/countdown"
+	"quartz/internal/host"
+	"quartz/internal/load"
+	"quartz/internal/lower"
+	"quartz/internal/opt"
+	"quartz/internal/testenv"
+	"quartz/internal/types"
+)
+
+// An interval shorter than most loops makes nearly every check call the host.
+func TestChecksChangeNoResult(t *testing.T) {
+	const examples = "../../examples/"
+	for _, name := range []string{"fibonacci", "mandelbrot", "maze", "calculator", "json_pretty", "word_frequency"} {
+		for _, options := range []opt.Options{{}, {Disabled: true}} {
+			lowered, faults := lower.Program(types.Check(load.Load(load.Config{FS: os.DirFS(examples), Entry: name + ".qz"})), lower.Options{})
+			if faults != nil {
+				t.Fatal(faults)
+			}
+			opt.Optimize(lowered.IR, options)
+			countdown.Insert(lowered.IR, 20)
+			for _, f := range lowered.IR.Funcs {
+				if f.Import == nil && f.Verify() != nil {
+					t.Fatalf("%s: %v", f.Name, f.Verify())
+				}
+			}
+			binary, _ := codegen.Generate(lowered.IR, codegen.Options{}).Binary()
+			module, err := host.Compile(t.Context(), binary, host.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			stdin, _ := os.ReadFile(examples + name + ".stdin") // not all have one
+			var stdout strings.Builder
+			_, err = module.Run(t.Context(), host.Process{Args: []string{name}, Stdin: strings.NewReader(string(stdin)), Stdout: &stdout})
+			if want := testenv.ReadFile(t, examples+name+".stdout"); err != nil || stdout.String() != want {
+				t.Errorf("%s with %+v: %v\n%s", name, options, err, &stdout)
+			}
+		}
+	}
+}
