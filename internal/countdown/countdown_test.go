@@ -18,7 +18,7 @@ import (
 // An interval shorter than most loops makes nearly every check call the host.
 func TestChecksChangeNoResult(t *testing.T) {
 	const examples = "../../examples/"
-	for _, name := range []string{"fibonacci", "mandelbrot", "maze", "calculator", "json_pretty", "word_frequency"} {
+	for _, name := range []string{"brainfuck", "mandelbrot", "maze", "calculator", "json_pretty", "word_frequency"} {
 		for _, options := range []opt.Options{{}, {Disabled: true}} {
 			lowered, faults := lower.Program(types.Check(load.Load(load.Config{FS: os.DirFS(examples), Entry: name + ".qz"})), lower.Options{})
 			if faults != nil {
