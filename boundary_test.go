@@ -188,7 +188,8 @@ func TestFailuresStopTheInstance(t *testing.T) {
 	for want, run := range map[string]func(*subject) error{
 		": panic: index 3 is out of range for length 3": func(s *subject) error {
 			err := s.failure("element", 3)
-			s.equal(err.(*quartz.Panic).File+" "+s.printed.String(), "boundary.qz looking… ")
+			failure, _ := errors.AsType[*quartz.Panic](err)
+			s.equal(failure.File+" "+s.printed.String(), "boundary.qz looking… ")
 			return err
 		},
 		"exited with status 3": func(s *subject) error { return s.failure("quit", 3) },

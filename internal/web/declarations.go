@@ -41,7 +41,8 @@ func Declarations(boundary *abi.Module) []byte {
 %s
 /** The functions that the program declares. */
 export interface Host {
-%s}
+%s  [unused: string]: unknown;
+}
 
 export interface Exports {
 %s  memory: WebAssembly.Memory;
