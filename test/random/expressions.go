@@ -1,0 +1,174 @@
+package random
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// expr returns an expression of type t. At depth 0 or less it has no effect and cannot panic.
+func (g *generator) expr(t *typ, depth int) *expr {
+	if depth <= 0 {
+		if v := g.variable(t.is); v != nil && !g.oneIn(5) {
+			return v
+		}
+		return g.construct(t, depth)
+	}
+	depth--
+	return choose(g, append(g.rulesOf(t, depth), []rule[expr]{
+		{"leaf", 4, func() *expr { return g.expr(t, 0) }},
+		{"construct", 2, func() *expr { return g.construct(t, depth) }},
+		{"path", 12, func() *expr { return g.path(depth, func(e *expr) bool { return e.typ == t }) }},
+		{"call", 6, func() *expr { return g.callGiving(t, depth) }},
+		{"match value", 1, func() *expr { return g.matchValue(t, depth) }},
+		{"pick", 1, func() *expr {
+			return apply(t, "pick($, $, $)", func(_ *frame, x []value) value {
+				if x[0].(bool) {
+					return x[1]
+				}
+				return x[2]
+			}, g.expr(boolType, depth), g.expr(t, depth), g.expr(t, depth))
+		}},
+	}...))
+}
+
+// rulesOf returns the rules for the operators of t.
+func (g *generator) rulesOf(t *typ, depth int) (rules []rule[expr]) {
+	if t.isNumber() {
+		rules = []rule[expr]{
+			{"operation", 10, func() *expr { return g.operation(t, depth) }},
+			{"unary", 1, func() *expr { return g.unary(t, depth) }},
+			{"cast", 3, func() *expr { return cast(g.expr(oneOf(g, numberTypes...), depth), t) }},
+		}
+	}
+	switch t {
+	case i32Type:
+		rules = append(rules, rule[expr]{"index", 4, func() *expr { return g.index(depth + 1) }})
+	case stringType:
+		rules = []rule[expr]{
+			{"concatenation", 3, func() *expr { return g.operation(t, depth) }},
+			{"text", 3, func() *expr { return g.text(depth) }},
+		}
+	case boolType:
+		rules = []rule[expr]{
+			{"comparison", 10, func() *expr { return g.comparison(depth) }},
+			{"relation", 8, g.relation},
+			{"logical", 5, func() *expr { return logical(oneOf(g, "&&", "||"), g.relation(), g.expr(t, depth)) }},
+			{"not", 1, func() *expr {
+				return apply(t, "(!$)", func(_ *frame, x []value) value { return !x[0].(bool) }, g.expr(t, depth))
+			}},
+		}
+	}
+	return rules
+}
+
+func (g *generator) comparison(depth int) *expr {
+	t := g.someType()
+	x, y := g.expr(t, depth), g.expr(t, depth)
+	switch {
+	case t.isNumber() || t == stringType:
+		return compare(oneOf(g, comparisons...), x, y)
+	case t.kind == structKind && len(t.parts) > 0 && g.oneIn(2):
+		return apply(boolType, "same($, $)", func(_ *frame, x []value) value { return x[0] == x[1] }, x, y)
+	case t.hasEq:
+		return compare(oneOf(g, "==", "!="), x, y)
+	}
+	return nil
+}
+
+func (g *generator) text(depth int) *expr {
+	s, t := g.expr(stringType, depth), oneOf(g, integerTypes...)
+	if g.oneIn(2) {
+		return apply(stringType, `format("{}:{}", $, $)`, func(_ *frame, x []value) value {
+			rejectIf(len(x[0].(string)) > maxLength)
+			return x[0].(string) + ":" + t.digits(x[1].(uint64))
+		}, s, g.expr(t, depth))
+	}
+	return apply(stringType, "$.slice_start($)", func(_ *frame, x []value) value {
+		return x[0].(string)[min(int(x[1].(uint64)), len(x[0].(string))):]
+	}, s, masked(g.expr(i32Type, depth), 3))
+}
+
+func masked(x *expr, mask int) *expr { return binary("&", x, integer(x.typ, mask), "") }
+
+// construct returns a literal of t. Below depth 0 it keeps recursive values finite.
+func (g *generator) construct(t *typ, depth int) *expr {
+	part := func(t *typ) *expr { return g.expr(t, depth-1) }
+	switch t.kind {
+	case integerKind, floatKind:
+		if g.oneIn(2) {
+			return opaque(g.number(t))
+		}
+		return g.number(t)
+	case boolKind:
+		if truth := g.oneIn(2); g.oneIn(3) {
+			return constant(t, strconv.FormatBool(truth), truth)
+		}
+		return compare("<", g.expr(i32Type, min(depth, 0)), g.expr(i32Type, min(depth, 0)))
+	case stringKind:
+		text := oneOf(g, "", "a", "b", "ab", "quartz", "sixteen bytes ..", "sixteen bytes ..!")
+		return constant(t, strconv.Quote(text), text)
+	case structKind:
+		return g.structLiteral(t, each(t.parts, part))
+	case vecKind:
+		return g.vecLiteral(t, depth)
+	case mapKind:
+		return apply(t, "make["+t.name+"]()", func(*frame, []value) value { return &object{} })
+	case funKind:
+		return g.closure(t, depth)
+	case anyKind:
+		return box(part(oneOf(g, g.boxable...)), t)
+	case interfaceKind:
+		return box(part(oneOf(g, t.cases...)), t)
+	case parameterKind:
+		return g.variable(t.is)
+	}
+	tag := g.IntN(len(t.parts))
+	if depth < -1 {
+		tag = 0
+	} else if t.kind == optionalKind && g.oneIn(2) {
+		tag = 1
+	}
+	template := t.spell(tag, "$")
+	if t.kind != enumKind {
+		template = "(" + template + " as " + t.name + ")"
+	}
+	if t.parts[tag] == nil {
+		return constant(t, template, variant{tag: tag})
+	}
+	return apply(t, template, func(_ *frame, x []value) value { return variant{tag, x[0]} }, part(t.parts[tag]))
+}
+
+func box(x *expr, t *typ) *expr {
+	return apply(t, "($ as "+t.name+")", func(_ *frame, values []value) value { return boxed{x.typ, values[0]} }, x)
+}
+
+func newObject(_ *frame, items []value) value { return &object{items: items} }
+
+// structLiteral may write the fields out of order, which does not change when they are evaluated.
+func (g *generator) structLiteral(t *typ, fields []*expr) *expr {
+	texts := make([]string, len(fields))
+	for i, field := range fields {
+		texts[i] = partName(i) + ": " + field.text
+	}
+	if t.literal != "struct" && g.oneIn(3) {
+		slices.Reverse(texts)
+	}
+	e := apply(t, "", newObject, fields...)
+	e.text = "(" + t.literal + " { " + strings.Join(texts, ", ") + " })"
+	return e
+}
+
+func (g *generator) vecLiteral(t *typ, depth int) *expr {
+	element := func() *expr { return g.expr(t.last(), depth-1) }
+	if t.last().isNumber() && g.oneIn(2) || g.oneIn(8) {
+		return apply(t, t.name+"::filled($, $)", func(_ *frame, x []value) value {
+			return &object{items: slices.Repeat(x[1:], int(x[0].(uint64)))}
+		}, opaque(integer(i32Type, oneOf(g, 1, 4, 8, 9, 13, 40))), element())
+	}
+	count := oneOf(g, 0, 1, 1, 2, 2, 2, 3, 3)
+	if t.last().isNumber() {
+		count *= 2
+	}
+	return apply(t, "make["+t.name+"]"+holes(count), newObject, several(count, element)...)
+}

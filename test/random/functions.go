@@ -1,0 +1,206 @@
+package random
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+type function struct {
+	name        string
+	signature   func(argument *typ) *typ // its type, given the type argument if it takes one
+	isGeneric   bool
+	isRecursive bool // its first parameter counts down
+	call        closure
+}
+
+// program declares types, globals and functions, each of which uses only earlier ones, and returns the entry.
+func (g *generator) program() *function {
+	g.types = []*typ{i32Type, oneOf(g, basicTypes...), g.vecOf(oneOf(g, i32Type, oneOf(g, numberTypes...)))}
+	g.boxable = []*typ{oneOf(g, basicTypes...), g.types[2]}
+	for range g.IntN(5) {
+		t := g.newType()
+		g.types = append(g.types, t, t)
+		if t.kind < anyKind && !slices.Contains(g.types, anyType) && !slices.ContainsFunc(g.boxable, t.reflectsLike) {
+			g.boxable = append(g.boxable, t)
+		}
+	}
+	for range g.IntN(3) {
+		g.declareGlobal()
+	}
+	for range g.IntN(3) {
+		g.declareFunction()
+	}
+	entry := &function{name: "program" + g.suffix}
+	text, instantiate := g.define(nil, nil, g.entryBody)
+	entry.call = instantiate(nil)
+	g.declarations = append(g.declarations, "fun "+entry.name+text)
+	return entry
+}
+
+func (g *generator) entryBody([]*expr) *stmt {
+	g.budget = 2
+	parts := several(2+g.IntN(2), func() *stmt { return g.let(g.construct(g.someType(), 0)) })
+	for _, fn := range g.functions {
+		parts = append(parts, g.statementList(1), g.let(g.call(fn, g.someType(), 1)))
+	}
+	parts = append(parts, g.statementList(1+g.IntN(3)))
+	for _, v := range slices.Clone(g.scope) {
+		if !g.oneIn(3) {
+			parts = append(parts, g.observe(v.use(), 1))
+		}
+	}
+	return sequence(append(parts, g.counted(report()))...)
+}
+
+func (g *generator) declareGlobal() {
+	x := g.construct(g.someType(), 0)
+	v := g.declare(x.typ, true)
+	v.name, v.isGlobal = v.name+g.suffix, true
+	g.declarations = append(g.declarations, "let "+v.name+" = "+x.text+";")
+	g.initialisers = append(g.initialisers, func(f *frame) {
+		initial := x.eval(f)
+		f.globals[v] = &initial
+	})
+}
+
+// define returns a function's text from its parameters on, and what makes it callable once the
+// variables that it captures exist.
+func (g *generator) define(params []*typ, result *typ, makeBody func(params []*expr) *stmt) (string, func(cells) closure) {
+	defer g.nested()()
+	g.result, g.inLoop = result, false
+	variables := each(params, func(t *typ) *variable { return g.declare(t, true) })
+	body := makeBody(each(variables, (*variable).use))
+	text := "(" + list(variables, func(v *variable) string { return v.name + ": " + v.typ.name }) + ")"
+	if result != nil {
+		text += ": " + result.name
+	}
+	return text + " " + body.braced(), func(captured cells) closure {
+		return func(m *machine, args []value) value {
+			f := &frame{machine: m, locals: cells{}}
+			maps.Copy(f.locals, captured)
+			for i, v := range variables {
+				f.bind(v, args[i])
+			}
+			f.enter(body)
+			return f.result
+		}
+	}
+}
+
+func (f *frame) enter(body *stmt) {
+	f.step()
+	f.depth++
+	rejectIf(f.depth > maxCallDepth)
+	defer func() {
+		f.depth--
+		switch cause := recover().(type) {
+		case nil:
+		case earlyReturn:
+			f.result = cause.value
+		default:
+			panic(cause)
+		}
+	}()
+	body.run(f)
+}
+
+func (g *generator) defineAs(t *typ, makeBody func(params []*expr) *stmt) (string, func(cells) closure) {
+	return g.define(t.parts[:len(t.parts)-1], t.last(), makeBody)
+}
+
+func (g *generator) declareFunction() {
+	fn := &function{name: g.name("f") + g.suffix, isGeneric: g.oneIn(5), isRecursive: g.oneIn(3)}
+	parts, generics := several(1+g.IntN(4), g.someType), ""
+	if fn.isRecursive {
+		parts = slices.Insert(parts, 0, i32Type)
+	}
+	fn.signature = func(t *typ) *typ {
+		if !fn.isGeneric {
+			return g.funOf(parts...)
+		}
+		return g.funOf(slices.Concat(parts, []*typ{t, g.vecOf(t), g.optionalOf(t), t})...)
+	}
+	if fn.isGeneric {
+		generics = "[T]"
+	}
+	text, instantiate := g.defineAs(fn.signature(parameter), func(params []*expr) *stmt {
+		g.budget = oneOf(g, 0, 1, 2)
+		if fn.isRecursive {
+			return g.recursiveBody(fn, params)
+		}
+		return sequence(g.statementList(1+g.IntN(3)), give(g.expr(g.result, 2)))
+	})
+	fn.call = instantiate(nil)
+	g.declarations, g.functions = append(g.declarations, "fun "+fn.name+generics+text), append(g.functions, fn)
+}
+
+// recursiveBody ends in a tail call, in calls whose results are combined, or in work after a call.
+func (g *generator) recursiveBody(fn *function, params []*expr) *stmt {
+	counter := params[0]
+	g.scope[len(g.scope)-len(params)].isMutable = false
+	base := branch(testOf(compare("<=", counter, integer(i32Type, 0))), give(g.expr(g.result, 1)), nil)
+	work := g.statementList(g.IntN(2))
+	recurse := func() *expr {
+		return fn.apply(parameter, append([]*expr{plus(counter, -1-g.IntN(2))}, each(params[1:], func(p *expr) *expr { return g.expr(p.typ, g.IntN(2)) })...))
+	}
+	switch {
+	case g.result.isNumber() && !g.oneIn(3):
+		return sequence(base, work, give(binary(g.operator(g.result), oneOf(g, recurse(), g.expr(g.result, 1)), recurse(), g.site())))
+	case g.oneIn(2):
+		return sequence(base, work, give(recurse()))
+	}
+	return sequence(base, work, g.let(recurse()), g.statementList(1), give(g.expr(g.result, 1)))
+}
+
+func (g *generator) declareMethod(iface, receiver *typ) closure {
+	text, instantiate := g.define([]*typ{receiver, iface.parts[0]}, iface.last(), func([]*expr) *stmt {
+		g.scope[len(g.scope)-2].name = "self"
+		return sequence(g.statementList(g.IntN(2)), give(g.expr(g.result, 1)))
+	})
+	text = "fun " + iface.literal + strings.Replace(text, "self: "+receiver.name, "self", 1)
+	g.declarations = append(g.declarations, "module "+receiver.name+": "+iface.name+" "+braced(text))
+	return instantiate(nil)
+}
+
+// closure stays on one line, so that the line of a panic is that of its statement.
+func (g *generator) closure(t *typ, depth int) *expr {
+	for _, fn := range g.functions {
+		if !fn.isGeneric && !fn.isRecursive && fn.signature(nil) == t && g.oneIn(2) {
+			return constant(t, fn.name, fn.call)
+		}
+	}
+	text, instantiate := g.defineAs(t, func([]*expr) *stmt {
+		if g.closures++; g.closures > 1 {
+			return give(g.expr(g.result, min(depth-1, 0)))
+		}
+		g.budget = 0
+		return sequence(g.statementList(g.IntN(3)), give(g.expr(g.result, 1)))
+	})
+	text = strings.Join(each(strings.Split(text, "\n"), strings.TrimSpace), " ")
+	return &expr{text: "(fun " + text + ")", typ: t, eval: func(f *frame) value { return instantiate(maps.Clone(f.locals)) }}
+}
+
+func (g *generator) callGiving(t *typ, depth int) *expr {
+	for _, fn := range g.functions {
+		if fn.signature(t).last() == t && g.oneIn(2) {
+			return g.call(fn, t, depth)
+		}
+	}
+	return nil
+}
+
+func (g *generator) call(fn *function, argument *typ, depth int) *expr {
+	parts := fn.signature(argument).parts
+	args := g.arguments(parts[:len(parts)-1], depth)
+	if fn.isRecursive {
+		args[0] = oneOf(g, masked(args[0], 3), g.fixed(g.IntN(6)))
+	}
+	return fn.apply(argument, args)
+}
+
+func (fn *function) apply(argument *typ, args []*expr) *expr {
+	return apply(fn.signature(argument).last(), fn.name+holes(len(args)), func(f *frame, x []value) value {
+		return fn.call(f.machine, x)
+	}, args...)
+}

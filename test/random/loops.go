@@ -1,0 +1,180 @@
+package random
+
+import "math"
+
+// runLoop runs body for as long as next, which binds the variables of a turn, says so.
+func runLoop(f *frame, body *stmt, next func(turn int) bool) flow {
+	for turn := 0; next(turn); turn++ {
+		f.step()
+		switch body.run(f) {
+		case breaking:
+			return onward
+		case returning:
+			return returning
+		}
+	}
+	return onward
+}
+
+func while(condition test, body *stmt) *stmt {
+	return &stmt{"while " + condition.text + " " + body.braced(), func(f *frame) flow {
+		return runLoop(f, body, func(int) bool { return condition.holds(f) })
+	}}
+}
+
+func (g *generator) forRange(from, to *expr, makeBody func(counter *expr) *stmt) *stmt {
+	defer g.nested()()
+	g.inLoop = true
+	t, v := from.typ, g.declare(from.typ, false)
+	body := makeBody(v.use())
+	return &stmt{"for " + v.name + " in " + from.text + ".." + to.text + " " + body.braced(), func(f *frame) flow {
+		first, end := from.eval(f).(uint64), to.eval(f)
+		return runLoop(f, body, func(turn int) bool {
+			f.bind(v, first+uint64(turn))
+			return t.less(first+uint64(turn), end)
+		})
+	}}
+}
+
+func (g *generator) forEach(collection *expr, makeBody func() *stmt) *stmt {
+	if collection == nil {
+		return nil
+	}
+	defer g.nested()()
+	g.inLoop = true
+	t, keyType := collection.typ, i32Type
+	if t.kind == mapKind {
+		keyType = t.parts[0]
+	}
+	key, item := g.declare(keyType, false), g.declare(t.last(), false)
+	body := makeBody()
+	return &stmt{"for " + key.name + ", " + item.name + " in " + collection.text + " " + body.braced(), func(f *frame) flow {
+		o := collection.eval(f).(*object)
+		o.visitors++
+		defer func() { o.visitors-- }()
+		return runLoop(f, body, func(i int) bool {
+			if i >= len(o.items) {
+				return false
+			}
+			if f.bind(key, uint64(i)); t.kind == mapKind {
+				f.bind(key, o.keys[i])
+			}
+			f.bind(item, o.items[i])
+			return true
+		})
+	}}
+}
+
+// loop returns one of a few turns around any statements.
+func (g *generator) loop() *stmt {
+	t := oneOf(g, i32Type, i32Type, i32Type, oneOf(g, integerTypes...))
+	if g.oneIn(2) {
+		return g.forRange(integer(t, g.IntN(2)), masked(g.expr(t, 1), 7), func(*expr) *stmt { return g.block() })
+	}
+	defer g.nested()()
+	start, turns := g.let(g.expr(t, 0)), g.latest()
+	g.scope = g.scope[:len(g.scope)-1]
+	condition := testOf(g.expr(boolType, 2))
+	if x := g.operand((*typ).isSum); x != nil && g.oneIn(2) {
+		condition = testPattern(g.pattern(x.typ), x)
+	} else if g.oneIn(2) {
+		condition = testOf(constant(boolType, "true", true))
+	}
+	g.inLoop = true
+	limit := branch(testOf(compare("==", masked(turns, 7), integer(t, 0))), leave("break", breaking), nil)
+	return sequence(start, while(condition, sequence(assign(turns, plus(turns, 1)), limit, g.block())))
+}
+
+func plus(x *expr, n int) *expr {
+	switch {
+	case n > 0:
+		return binary("+", x, integer(x.typ, n), "")
+	case n < 0:
+		return binary("-", x, integer(x.typ, -n), "")
+	}
+	return x
+}
+
+// A sweep is a counted loop whose indexes, scale * (counter - origin) + offset, just fit a sequence
+// or just fail to. It is what the optimiser's versioning, unrolling and range analysis look for.
+type sweep struct {
+	*generator
+	over                 *expr
+	scale, origin, reach int // offsets are at most reach
+}
+
+func isSequence(t *typ) bool { return t.kind == vecKind || t == stringType }
+
+func (g *generator) kernel() *stmt {
+	s := sweep{generator: g, over: g.operand(isSequence), scale: oneOf(g, 1, 1, 1, 1, 2, 3), reach: oneOf(g, 0, 0, 1, 2)}
+	if s.over == nil {
+		return nil
+	}
+	s.origin = oneOf(g, 0, 0, 0, 0, 1, -3, math.MaxInt32-oneOf(g, 2, 4, 6, 8, 9, 13), math.MinInt32)
+	turns := plus(length(s.over), -s.reach)
+	if s.scale > 1 {
+		turns = binary("/", plus(turns, s.scale-1), integer(i32Type, s.scale), "")
+	}
+	from := s.fixed(s.origin - s.slip())
+	to := binary("+", plus(turns, s.slip()), s.fixed(s.origin), "")
+	if g.oneIn(2) {
+		return g.forRange(from, to, s.body)
+	}
+	return s.while(from, to)
+}
+
+// slip is, now and then, an error of one.
+func (g *generator) slip() int { return oneOf(g, 0, 0, 0, 0, 0, 0, 0, 1, -1) }
+
+// fixed returns a number that the optimiser may or may not know.
+func (g *generator) fixed(n int) *expr {
+	if g.oneIn(3) {
+		return opaque(integer(i32Type, n))
+	}
+	return integer(i32Type, n)
+}
+
+func (s sweep) while(from, to *expr) *stmt {
+	defer s.nested()()
+	step, op := oneOf(s.generator, 1, 1, 1, 2, 3), "<"
+	if s.oneIn(2) {
+		from, to, step, op = plus(to, -1), plus(from, -1), -step, ">"
+	}
+	if s.oneIn(2) {
+		to, op = plus(to, -max(min(step, 1), -1)), op+"="
+	}
+	start, counter := s.let(from), s.latest()
+	s.inLoop = false // since `continue` would skip the step
+	body := sequence(s.body(counter), assign(counter, binary("+", counter, s.fixed(step), "")))
+	return sequence(start, while(testOf(compare(op, counter, to)), body), mix(counter))
+}
+
+func (s sweep) body(counter *expr) *stmt {
+	defer s.nested()()
+	s.budget = 0
+	access := func() *expr {
+		index := counter
+		if s.scale > 1 {
+			index = binary("*", index, s.fixed(s.scale), "")
+		}
+		index = binary("+", index, s.fixed(s.IntN(s.reach+1)-s.origin*s.scale), "")
+		if s.scale == 1 && s.oneIn(5) {
+			index = binary("-", plus(length(s.over), -1), index, "")
+		}
+		return s.element(s.over, index)
+	}
+	return sequence(several(1+s.IntN(2), func() *stmt {
+		target := access()
+		switch n := s.IntN(8); {
+		case n == 0:
+			return sequence(s.observe(target, 0), s.statement())
+		case n == 1:
+			return branch(testOf(s.relation()), s.observe(target, 0), nil)
+		case n > 4 || target.locate == nil:
+			return s.observe(target, 0)
+		case target.typ.isNumber():
+			return assign(target, binary(oneOf(s.generator, "+", "-", "*"), access(), cast(counter, target.typ), ""))
+		}
+		return assign(target, oneOf(s.generator, access(), s.expr(target.typ, 1)))
+	})...)
+}

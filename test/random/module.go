@@ -1,0 +1,103 @@
+// Package random makes well-typed Quartz programs from a seed, together with what each must print.
+//
+// Every construct is built twice at once: as source text, and as a Go closure that does what the
+// language reference says of it. The answers therefore owe nothing to the compiler.
+package random
+
+import (
+	_ "embed" // for the preamble
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"quartz/internal/testenv"
+)
+
+// ProgramsPerModule is how many independent programs share a module, and so the cost of compiling
+// the runtime. A program alone in its module gets more of the whole-program passes, so one seed in
+// aloneEvery gives that.
+const (
+	ProgramsPerModule = 16
+	aloneEvery        = 4
+)
+
+//go:embed preamble.qz
+var preamble string
+
+// A Module is the text of main.qz, and its programs.
+type Module struct {
+	Source   string
+	Programs []Program
+}
+
+// A Program is one way to run a module.
+type Program struct {
+	Args []string // their number chooses the program
+	Want testenv.Output
+}
+
+// Generate returns the module of a seed, which is always the same.
+func Generate(seed uint64) Module {
+	count := ProgramsPerModule
+	if seed%aloneEvery == 0 {
+		count = 1
+	}
+	m, random := Module{Source: preamble}, rand.New(rand.NewPCG(seed, 0))
+	var entries []string
+	for len(entries) < count {
+		g := newGenerator(random, fmt.Sprintf("_%d", len(entries)))
+		entry := g.program()
+		outcome, keep := g.execute(entry)
+		if !keep {
+			continue
+		}
+		text := strings.Join(g.declarations, "\n\n") + "\n\n"
+		want := outcome.output(m.Source + text)
+		m.Source += unmarked(text)
+		m.Programs = append(m.Programs, Program{slices.Repeat([]string{"x"}, len(entries)), want})
+		entries = append(entries, entry.name)
+	}
+	if count == 1 {
+		m.Source += "fun main() {\n    " + entries[0] + "();\n}\n"
+	} else {
+		m.Source += "fun main() {\n    make[vec[fun[()]]](" + strings.Join(entries, ", ") + ").(args().length - 1)();\n}\n"
+	}
+	return m
+}
+
+// A site is a mark in the text where a panic can happen. It gives the line once the text is whole.
+type site string
+
+func (g *generator) site() site { return site("\x00" + g.name("") + "\x00") }
+
+func unmarked(text string) string {
+	var clean strings.Builder
+	for i, piece := range strings.Split(text, "\x00") {
+		if i%2 == 0 {
+			clean.WriteString(piece)
+		}
+	}
+	return clean.String()
+}
+
+func (m *machine) output(marked string) testenv.Output {
+	output := testenv.Output{Stdout: m.stdout.String()}
+	if m.failure != nil {
+		before, _, _ := strings.Cut(marked, string(m.failure.site))
+		output.Stderr = fmt.Sprintf("panic: %s\n  at main.qz:%d\n", m.failure.message, 1+strings.Count(before, "\n"))
+		output.Status = 1
+	}
+	return output
+}
+
+// Check fails the test unless each program left what it should. how names the build or the engine.
+func (m Module) Check(t testing.TB, how string, outputs []testenv.Output) {
+	t.Helper()
+	for i, p := range m.Programs {
+		if outputs[i] != p.Want {
+			t.Errorf("%s: program_%d\n got %#v\nwant %#v", how, i, outputs[i], p.Want)
+		}
+	}
+}

@@ -1,0 +1,212 @@
+package random
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type kind uint8
+
+const (
+	integerKind kind = iota
+	floatKind
+	boolKind
+	stringKind
+	structKind
+	enumKind
+	optionalKind // variant 0 is nil
+	resultKind   // variant 0 is the success
+	vecKind
+	mapKind
+	funKind
+	anyKind
+	interfaceKind
+	parameterKind
+)
+
+// A typ is a Quartz type. Equal types are one object.
+type typ struct {
+	name   string
+	kind   kind
+	bits   uint
+	signed bool
+	// parts are the fields, the payloads (nil for none), the element, the key and value, or the
+	// parameters and result. Those of a struct or enum are named a, b, c and so on.
+	parts   []*typ
+	literal string // what precedes the brace of a struct's literal
+	hasEq   bool
+	cases   []*typ           // that implement an interface
+	methods map[*typ]closure // of an interface, by case
+}
+
+var (
+	i32Type    = &typ{name: "i32", bits: 32, signed: true, hasEq: true}
+	i64Type    = &typ{name: "i64", bits: 64, signed: true, hasEq: true}
+	u32Type    = &typ{name: "u32", bits: 32, hasEq: true}
+	u64Type    = &typ{name: "u64", bits: 64, hasEq: true}
+	byteType   = &typ{name: "byte", bits: 8, hasEq: true}
+	f32Type    = &typ{name: "f32", kind: floatKind, bits: 32, hasEq: true}
+	f64Type    = &typ{name: "f64", kind: floatKind, bits: 64, hasEq: true}
+	boolType   = &typ{name: "bool", kind: boolKind, hasEq: true}
+	stringType = &typ{name: "string", kind: stringKind, hasEq: true}
+	anyType    = &typ{name: "any", kind: anyKind}
+	parameter  = &typ{name: "T", kind: parameterKind}
+
+	integerTypes = []*typ{i32Type, i64Type, u32Type, u64Type, byteType}
+	numberTypes  = slices.Concat(integerTypes, []*typ{f32Type, f64Type})
+	basicTypes   = slices.Concat(numberTypes, []*typ{boolType, stringType})
+)
+
+func (t *typ) String() string { return t.name }
+
+func (t *typ) isNumber() bool { return t.kind <= floatKind }
+
+func (t *typ) isSum() bool { return enumKind <= t.kind && t.kind <= resultKind }
+
+func (t *typ) last() *typ { return t.parts[len(t.parts)-1] }
+
+func (t *typ) is(other *typ) bool { return t == other }
+
+// reflectsLike reports whether reflection may give two types one name.
+func (t *typ) reflectsLike(other *typ) bool {
+	isDeclared := (t.kind == structKind || t.kind == enumKind) && !strings.ContainsAny(t.name, "[{")
+	return t.kind == other.kind && !isDeclared
+}
+
+func (k kind) includes(t *typ) bool { return t.kind == k }
+
+func partName(i int) string { return string(rune('a' + i)) }
+
+func allHaveEq(parts []*typ) bool {
+	return !slices.ContainsFunc(parts, func(t *typ) bool { return t != nil && !t.hasEq })
+}
+
+func (g *generator) intern(t typ) *typ {
+	if g.typesByName[t.name] == nil {
+		g.typesByName[t.name] = &t
+	}
+	return g.typesByName[t.name]
+}
+
+func (g *generator) structural(k kind, name string, parts ...*typ) *typ {
+	return g.intern(typ{name: name, kind: k, parts: parts, hasEq: k != mapKind && k != funKind && allHaveEq(parts)})
+}
+
+func (g *generator) vecOf(t *typ) *typ { return g.structural(vecKind, "vec["+t.name+"]", t) }
+
+func (g *generator) optionalOf(t *typ) *typ { return g.structural(optionalKind, t.name+"?", nil, t) }
+
+func (g *generator) funOf(parts ...*typ) *typ {
+	last := len(parts) - 1
+	return g.structural(funKind, fmt.Sprintf("fun[(%s), %s]", list(parts[:last], (*typ).String), parts[last]), parts...)
+}
+
+func (g *generator) someType() *typ {
+	if g.oneIn(6) {
+		return oneOf(g, basicTypes...)
+	}
+	return oneOf(g, g.types...)
+}
+
+func (g *generator) newType() *typ {
+	a, b := g.someType(), g.someType()
+	return choose(g, []rule[typ]{
+		{"struct type", 5, g.declareStruct},
+		{"enum type", 3, g.declareEnum},
+		{"interface type", 2, g.declareInterface},
+		{"vec type", 4, func() *typ { return g.vecOf(a) }},
+		{"optional type", 3, func() *typ { return g.optionalOf(a) }},
+		{"result type", 2, func() *typ { return g.structural(resultKind, fmt.Sprintf("(%s or %s)", a, b), a, b) }},
+		{"fun type", 3, func() *typ { return g.funOf(several(1+g.IntN(3), g.someType)...) }},
+		{"any type", 1, func() *typ { return anyType }},
+		{"anonymous type", 1, func() *typ { return g.anonymousStruct(a, b) }},
+		{"map type", 1, func() *typ {
+			key := oneOf(g, i32Type, u64Type, byteType, stringType)
+			return g.structural(mapKind, fmt.Sprintf("map[%s, %s]", key, a), key, a)
+		}},
+		{"generic type", 1, func() *typ {
+			if g.oneIn(2) {
+				return g.structural(enumKind, fmt.Sprintf("Either[%s, %s]", a, b), a, b)
+			}
+			name := fmt.Sprintf("Pair[%s, %s]", a, b)
+			return g.intern(typ{name: name, kind: structKind, literal: name, parts: []*typ{a, b}})
+		}},
+	})
+}
+
+func members(parts []*typ) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		if texts[i] = partName(i); part != nil {
+			texts[i] += ": " + part.name
+		}
+	}
+	return " { " + strings.Join(texts, ", ") + " }"
+}
+
+func (g *generator) anonymousStruct(parts ...*typ) *typ {
+	t := g.structural(structKind, "struct"+members(parts), parts...)
+	t.literal = "struct"
+	return t
+}
+
+// declareStruct may make a recursive type. That has no Eq, since its values may have cycles.
+func (g *generator) declareStruct() *typ {
+	t := g.intern(typ{name: g.name("S") + g.suffix, kind: structKind, parts: several(g.IntN(5), g.someType)})
+	if t.literal = t.name; g.oneIn(2) {
+		t.parts = slices.Insert(t.parts, g.IntN(len(t.parts)+1), g.optionalOf(t))
+		g.types = append(g.types, g.optionalOf(t))
+	}
+	derive := ""
+	if t.hasEq = allHaveEq(t.parts); t.hasEq {
+		derive = "@[derive(Eq)]\n"
+	}
+	g.declarations = append(g.declarations, derive+"struct "+t.name+members(t.parts))
+	return t
+}
+
+// declareEnum may make a recursive type, but never through its first variant.
+func (g *generator) declareEnum() *typ {
+	t := g.intern(typ{name: g.name("E") + g.suffix, kind: enumKind})
+	bare := oneOf(g, 1, 3, 3, 6)
+	for i := range 1 + g.IntN(6) {
+		var payload *typ
+		switch {
+		case g.oneIn(bare):
+		case i > 0 && g.oneIn(5):
+			payload = oneOf(g, t, g.optionalOf(t), g.anonymousStruct(t, g.someType()))
+		default:
+			payload = g.someType()
+		}
+		t.parts = append(t.parts, payload)
+	}
+	t.hasEq = allHaveEq(t.parts)
+	g.declarations = append(g.declarations, "enum "+t.name+members(t.parts))
+	return t
+}
+
+// declareInterface makes one with a single method, whose parameters and result are the type's parts.
+func (g *generator) declareInterface() *typ {
+	t := g.intern(typ{name: g.name("I") + g.suffix, kind: interfaceKind, methods: map[*typ]closure{}})
+	t.parts, t.literal = several(2, g.someType), strings.ToLower(t.name)
+	g.declarations = append(g.declarations, fmt.Sprintf("interface %s { fun %s(self, x: %s): %s; }", t, t.literal, t.parts[0], t.last()))
+	for range 1 + g.IntN(3) {
+		receiver := oneOf(g, g.declareStruct, g.declareEnum)()
+		t.cases, t.methods[receiver] = append(t.cases, receiver), g.declareMethod(t, receiver)
+	}
+	return t
+}
+
+// spell writes a variant of a sum type, as an expression or a pattern.
+func (t *typ) spell(tag int, payload string) string {
+	switch {
+	case t.kind == optionalKind:
+		return []string{"nil", "(" + payload + "?)"}[tag]
+	case t.kind == resultKind:
+		return []string{"(" + payload + " or _)", "(_ or " + payload + ")"}[tag]
+	case t.parts[tag] == nil:
+		return t.name + "::" + partName(tag)
+	}
+	return t.name + "::" + partName(tag) + "(" + payload + ")"
+}
