@@ -18,6 +18,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+        - (*quartz.Instance).Close
+        - (*quartz.Module).Close
     revive:
       rules:
         - name: context-as-argument
