@@ -51,7 +51,9 @@ type completer struct {
 	in         *unit // nil between declarations
 	start      int32 // of the word
 	typed      string
+	limit      int
 	candidates []candidate
+	cutOff     *candidate // the best of those that the limit has left out
 }
 
 // Complete returns at most limit words that hold the letters typed before an offset, in order.
@@ -60,7 +62,7 @@ func (w *Workspace) Complete(name string, offset int32, limit int) Completions {
 	if f == nil {
 		return Completions{}
 	}
-	c := &completer{file: f, in: f.unitAt(offset), start: int32(WordStart(f.text.Text[:offset]))}
+	c := &completer{file: f, limit: limit, in: f.unitAt(offset), start: int32(WordStart(f.text.Text[:offset]))}
 	c.typed = strings.ToLower(f.text.Text[c.start:offset])
 	before := f.text.Text[:c.start]
 	imported, inImport := strings.CutPrefix(strings.TrimLeft(before[strings.LastIndexAny(before, "\n;")+1:], " \t\uFEFF"), "import ")
@@ -75,7 +77,7 @@ func (w *Workspace) Complete(name string, offset int32, limit int) Completions {
 	case !c.fields():
 		c.scope()
 	}
-	return c.finish(source.Span{Start: c.start, End: offset}, limit)
+	return c.finish(source.Span{Start: c.start, End: offset})
 }
 
 // WordStart returns where the name that text ends in starts.
@@ -102,7 +104,35 @@ func (c *completer) add(next candidate) {
 		}
 		next.rank += looseRank
 	}
-	c.candidates = append(c.candidates, next)
+	if c.cutOff != nil && compareCandidates(next, *c.cutOff) >= 0 {
+		return
+	}
+	if c.candidates = append(c.candidates, next); len(c.candidates)/2 > c.limit {
+		c.keepBest()
+	}
+}
+
+func compareCandidates(a, b candidate) int {
+	if a.rank != b.rank {
+		return a.rank - b.rank
+	}
+	return cmp.Or(strings.Compare(a.label, b.label), int(a.kind)-int(b.kind))
+}
+
+// keepBest sorts the candidates, and drops those that are shadowed or past the limit. Doing so along
+// the way spares sorting every name of a large program.
+func (c *completer) keepBest() {
+	slices.SortFunc(c.candidates, compareCandidates)
+	seen := make(map[string]bool, len(c.candidates))
+	c.candidates = slices.DeleteFunc(c.candidates, func(next candidate) bool {
+		shadowed := seen[next.label]
+		seen[next.label] = true
+		return shadowed
+	})
+	if len(c.candidates) > c.limit {
+		c.cutOff = new(c.candidates[c.limit])
+		c.candidates = c.candidates[:c.limit]
+	}
 }
 
 // hasLetters reports whether word holds the letters in their order, in either case.
@@ -141,26 +171,15 @@ func (c *completer) addKeywords(words ...string) {
 	}
 }
 
-func (c *completer) finish(span source.Span, limit int) Completions {
-	slices.SortFunc(c.candidates, func(a, b candidate) int {
-		if a.rank != b.rank {
-			return a.rank - b.rank
-		}
-		return cmp.Or(strings.Compare(a.label, b.label), int(a.kind)-int(b.kind))
-	})
-	result, seen := Completions{Span: span}, map[string]bool{}
+func (c *completer) finish(span source.Span) Completions {
+	c.keepBest()
+	result := Completions{Span: span, More: c.cutOff != nil}
 	for _, next := range c.candidates {
-		if seen[next.label] {
-			continue // shadowed
-		}
-		if result.More = len(result.Items) == limit; result.More {
-			break
-		}
 		item := Completion{Label: next.label, Kind: next.kind}
 		if next.object != nil {
 			item.Detail, item.Doc = c.program.detail(next.object), docOf(next.object)
 		}
-		result.Items, seen[next.label] = append(result.Items, item), true
+		result.Items = append(result.Items, item)
 	}
 	return result
 }

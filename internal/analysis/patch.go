@@ -38,7 +38,7 @@ func (f *file) follow(text *source.File) bool {
 	}
 	first := int32(commonPrefix(before, after))
 	fn, ok := f.declarationAt(first).(*types.Func)
-	if !ok || fn.Syntax.Body == nil || len(after) > syntax.MaxSourceSize || len(f.patches) > mostPatches {
+	if !ok || fn.Syntax.Body == nil || len(after) > syntax.MaxSourceSize || f.program.patchCount > mostPatches {
 		return false
 	}
 	replaced := fn.Syntax.Body.Span
@@ -93,6 +93,7 @@ func (f *file) install(next *patch) {
 		f.patches[i] = next
 	} else {
 		f.patches = slices.Insert(f.patches, i, next)
+		f.program.patchCount++
 	}
 	above := int32(0)
 	for _, p := range f.patches {

@@ -10,7 +10,8 @@ import (
 // A program is one full check, and the edits within function bodies that have followed it.
 type program struct {
 	*types.Program
-	files map[string]*file
+	files      map[string]*file
+	patchCount int
 }
 
 // A file is part of one program. Its tree and objects have offsets in the text that was checked,
@@ -25,7 +26,7 @@ type file struct {
 }
 
 func newProgram(loaded *load.Program, parsed map[string]parsedFile) *program {
-	p := &program{types.Check(loaded), make(map[string]*file, len(loaded.Files))}
+	p := &program{Program: types.Check(loaded), files: make(map[string]*file, len(loaded.Files))}
 	for _, f := range loaded.Files {
 		p.files[f.Source.Name] = &file{File: f, program: p, text: f.Source, syntaxErrors: parsed[f.Source.Name].errors}
 	}
