@@ -41,7 +41,7 @@ func (c *checker) function(signature *syntax.Signature, self *Type, block *synta
 			c.errorf(param.Span, "only the last parameter can be variadic")
 		}
 	}
-	result := c.typeOrNil(signature.Result)
+	result := c.resultType(signature.Result)
 	c.frame = frame{result: result}
 	if signature.Result != nil {
 		c.frame.resultSpan = signature.Result.Range()
@@ -59,11 +59,20 @@ func needsNoValue(result *Type) bool {
 	return result.Kind == Invalid || result.Kind == Nil || result.Kind == Result && result.Args[0].Kind == Nil
 }
 
+func (c *checker) neverReturns(at source.Span) problem {
+	return c.errorf(at, "a `never` function cannot return").at(c.frame.resultSpan, "the result type is declared here").
+		hint("end it with `panic`, `exit` or another call that does not return")
+}
+
 func (c *checker) missingReturn(block *syntax.Block) {
 	if c.syntaxErrorIn(block.Span) {
 		return
 	}
 	end := source.Span{Start: block.Span.End - 1, End: block.Span.End}
+	if c.frame.result.Kind == Never {
+		c.neverReturns(end).label("control can reach this point")
+		return
+	}
 	problem := c.errorf(end, "missing return: the function can end without giving a value of type `%s`", c.frame.result).
 		label("control can reach this point").at(c.frame.resultSpan, "the result type is declared here")
 	if len(block.Stmts) == 0 {

@@ -103,7 +103,7 @@ func (p *Program) resolveFunc(fn *Func) *Func {
 			fn.Params[i] = c.paramType(param, p.selfType(fn), i)
 			fn.Variadic = param.Variadic
 		}
-		fn.Result = c.typeOrNil(fn.Syntax.Result)
+		fn.Result = c.resultType(fn.Syntax.Result)
 		fn.signature = p.functionType(fn.Params, fn.Result)
 	})
 	return fn

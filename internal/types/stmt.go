@@ -100,6 +100,8 @@ func (c *checker) returnStmt(s *syntax.Return) {
 			}
 		}
 		c.returned = outer
+	case result.Kind == Never:
+		c.neverReturns(s.Span)
 	case !needsNoValue(result):
 		c.errorf(s.Span, "this `return` needs a value of type `%s`", result).at(c.frame.resultSpan, "the result type is declared here")
 	}

@@ -16,7 +16,7 @@ type Kind uint8
 // The kinds.
 const (
 	Invalid Kind = iota // of an expression that has an error; fits everywhere, to avoid follow-on errors
-	Never               // of an expression that does not finish; the library spells it `never`
+	Never               // of an expression that does not finish; a function's result can be `never`
 	Nil
 	Bool
 	Byte

@@ -22,7 +22,7 @@ func (c *checker) typeOf(written syntax.Type) *Type {
 	case *syntax.OrType:
 		t = c.compound(Result, c.typeOf(w.Ok), c.typeOf(w.Err))
 	case *syntax.FuncType:
-		t = c.functionType(c.typesOf(w.Params), c.typeOrNil(w.Result))
+		t = c.functionType(c.typesOf(w.Params), c.resultType(w.Result))
 	case *syntax.ParenType:
 		t = c.typeOf(w.Inner)
 	case *syntax.StructType:
@@ -41,6 +41,16 @@ func (c *checker) typeOrNil(written syntax.Type) *Type {
 		return nilType
 	}
 	return c.typeOf(written)
+}
+
+// resultType is typeOrNil for a function's result, the one place where users may write `never`.
+func (c *checker) resultType(written syntax.Type) *Type {
+	w, isNamed := written.(*syntax.NamedType)
+	if isNamed && w.Name.Text == "never" && w.Qualifier == nil && len(w.Args) == 0 &&
+		c.typeParamNamed("never") == nil && choose(c.typeNames["never"], c.scope.rank).best == nil {
+		return c.record(written, neverType)
+	}
+	return c.typeOrNil(written)
 }
 
 func (c *checker) typesOf(written []syntax.Type) []*Type {
