@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -71,7 +69,7 @@ func servePage(args []string, port uint16, build *buildFlags) error {
 	}
 	fmt.Printf("Serving %s at http://%s/ (reload to recompile; Ctrl+C to stop)\n", name, listener.Addr())
 	site := &serve.Site{Title: filepath.Base(name), Assets: assets.FS(), Build: func() (serve.Program, error) { return build.forPage(name) }}
-	return (&http.Server{Handler: site, ReadHeaderTimeout: time.Minute}).Serve(listener)
+	return site.Serve(listener)
 }
 
 // forPage compiles the program. Its diagnostics become the error, for the page to show.

@@ -2,37 +2,55 @@ package serve
 
 import (
 	"errors"
+	"io"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 )
 
 func TestSite(t *testing.T) {
-	var failure error
+	var isBroken atomic.Bool
 	site := &Site{
-		Title:  "</title><script>.qz",
-		Build:  func() (Program, error) { return Program{[]byte("binary"), []byte("module")}, failure },
-		Assets: fstest.MapFS{"art/hero.png": {Data: []byte("image")}, ".env": {}, "art/.git/config": {}},
+		Title: "</title><script>.qz",
+		Build: func() (Program, error) {
+			if isBroken.Load() {
+				return Program{}, errors.New("main.qz:1: wrong")
+			}
+			return Program{[]byte("binary"), []byte("module")}, nil
+		},
+		Assets: fstest.MapFS{"art/héro.png": {Data: []byte("image")}, ".env": {}, "art/.git/config": {}},
 	}
-	expect := func(url string, status int, body string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	go func() { _ = site.Serve(listener) }()
+	expect := func(host, path string, status int, want string) {
 		t.Helper()
-		response := httptest.NewRecorder()
-		site.ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))
-		if response.Code != status || !strings.Contains(response.Body.String(), body) {
-			t.Errorf("%s: got %d %.200q, want %d with %q", url, response.Code, response.Body, status, body)
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+listener.Addr().String()+path, nil)
+		request.Host = host
+		response, err := new(http.Transport).RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, err := io.ReadAll(response.Body)
+		got := response.Header.Get("Content-Type") + " " + string(body)
+		if errors.Join(err, response.Body.Close()) != nil || response.StatusCode != status || !strings.Contains(got, want) {
+			t.Errorf("%s: got %d %.200q, want %d with %q", path, response.StatusCode, got, status, want)
 		}
 	}
-	const root = "http://127.0.0.1:8000/"
-	expect(root, http.StatusOK, "<title>&lt;/title&gt;&lt;script&gt;.qz</title>")
-	expect(root+".quartz/program.js", http.StatusOK, "module")
-	expect(root+".quartz/"+WasmName, http.StatusOK, "binary")
-	expect("http://localhost:8000/art/hero.png", http.StatusOK, "image")
-	for _, hidden := range []string{".env", "art/.git/config", "art", "art/../.env"} {
-		expect(root+hidden, http.StatusNotFound, "")
+	expect("", "/", http.StatusOK, "<title>&lt;/title&gt;&lt;script&gt;.qz</title>")
+	expect("", "/.quartz/program.js", http.StatusOK, "text/javascript; charset=utf-8 module")
+	expect("", "/.quartz/"+WasmName, http.StatusOK, "application/wasm binary")
+	expect("localhost:8000", "/art/h%C3%A9ro.png?v=1", http.StatusOK, "image/png image")
+	for _, hidden := range []string{"/.env", "/%2Eenv", "/art/.git/config", "/art", "/art/../.env"} {
+		expect("", hidden, http.StatusNotFound, "")
 	}
-	expect("http://elsewhere.example:8000/art/hero.png", http.StatusForbidden, "")
-	failure = errors.New("main.qz:1: wrong")
-	expect(root, http.StatusInternalServerError, "main.qz:1: wrong")
+	expect("elsewhere.example:8000", "/art/h%C3%A9ro.png", http.StatusForbidden, "")
+	isBroken.Store(true)
+	expect("", "/", http.StatusInternalServerError, "main.qz:1: wrong")
 }
