@@ -110,7 +110,8 @@ func Compile(options Options) (result *Result, err error) {
 	}
 	module := codegen.Generate(lowered.IR, codegen.Options{Debug: options.Debug})
 	if err := module.CheckLimits(); err != nil {
-		return nil, err
+		result.Diagnostics = append(result.Diagnostics, source.Diagnostic{Message: err.Error()})
+		return result, nil
 	}
 	if options.Format == Text {
 		result.Output = module.Text()

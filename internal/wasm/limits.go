@@ -2,22 +2,59 @@ package wasm
 
 import "fmt"
 
-// What browsers and Node accept, as the WebAssembly JavaScript interface fixes it.
+// What browsers and Node accept. The WebAssembly JavaScript interface fixes all but maxTargets.
 const (
-	maxLocals = 50_000
-	maxValues = 1000 // parameters, or results
+	maxLocals    = 50_000
+	maxValues    = 1000 // parameters, or results
+	maxFuncBytes = 7_654_321
+	maxFuncs     = 1_000_000
+	maxEntries   = 100_000 // imports, exports or data segments
+	maxTargets   = 65_520  // in one jump table
 )
 
-// CheckLimits returns an error if a function holds more values than all engines accept.
+// CheckLimits returns an error if the module is larger, in some way, than all engines accept.
 func (m *Module) CheckLimits() error {
+	for _, c := range []struct {
+		what         string
+		count, limit int
+	}{
+		{"functions", len(m.Imports) + len(m.Funcs), maxFuncs},
+		{"imports", len(m.Imports), maxEntries},
+		{"exports", len(m.Exports) + 1, maxEntries},
+		{"separate runs of constant data", len(m.Data), maxEntries},
+	} {
+		if c.count > c.limit {
+			return fmt.Errorf("the program has %d %s, and the limit is %d", c.count, c.what, c.limit)
+		}
+	}
 	for i := range m.Funcs {
 		f := &m.Funcs[i]
-		s := m.Signatures[f.Signature]
-		if n := max(len(s.Params), len(s.Results)); n > maxValues {
-			return fmt.Errorf("function %s takes or returns %d machine values, and the limit is %d; pass a struct instead", f.Name, n, maxValues)
+		if err := f.checkLimits(m.Signatures[f.Signature]); err != nil {
+			return fmt.Errorf("function `%s` %w", f.Name, err)
 		}
-		if n := len(s.Params) + len(f.Locals); n > maxLocals {
-			return fmt.Errorf("function %s needs %d values at once, and the limit is %d; split it, or keep them in a vec", f.Name, n, maxLocals)
+	}
+	return nil
+}
+
+func (f *Func) checkLimits(s Signature) error {
+	if n := max(len(s.Params), len(s.Results)); n > maxValues {
+		return fmt.Errorf("takes or returns %d machine values, and the limit is %d; pass a struct instead", n, maxValues)
+	}
+	if n := len(s.Params) + len(f.Locals); n > maxLocals {
+		return fmt.Errorf("needs %d values at once, and the limit is %d; split it, or keep them in a vec", n, maxLocals)
+	}
+	items := len(f.Locals) + len(f.Body)
+	for _, targets := range f.Targets {
+		if len(targets) > maxTargets {
+			return fmt.Errorf("chooses among %d variants or types, and the limit is %d; group them", len(targets), maxTargets)
+		}
+		items += len(targets)
+	}
+	const mostBytesPerItem = 16
+	if items > maxFuncBytes/mostBytesPerItem {
+		var code encoder
+		if code.function(f, nil); len(code.bytes) > maxFuncBytes {
+			return fmt.Errorf("compiles to %d bytes, and the limit is %d; split it", len(code.bytes), maxFuncBytes)
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"quartz/internal/testenv"
@@ -69,13 +70,23 @@ func TestDebugInformation(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, c := range []struct {
-		params, locals int
-		fits           bool
-	}{{maxValues, maxLocals - maxValues, true}, {maxValues + 1, 0, false}, {1, maxLocals, false}} {
-		module := &Module{Signatures: []Signature{{Params: make([]Type, c.params)}}, Funcs: []Func{{Locals: make([]Type, c.locals)}}}
-		if err := module.CheckLimits(); (err == nil) != c.fits {
-			t.Errorf("%d parameters and %d locals: %v", c.params, c.locals, err)
+	withFunc := func(params int, f Func) *Module {
+		return &Module{Signatures: []Signature{{Params: make([]Type, params)}}, Funcs: []Func{f}}
+	}
+	for name, beyond := range map[string]func(extra int) *Module{
+		"parameters": func(extra int) *Module { return withFunc(maxValues+extra, Func{}) },
+		"locals":     func(extra int) *Module { return withFunc(1, Func{Locals: make([]Type, maxLocals-1+extra)}) },
+		"targets": func(extra int) *Module {
+			return withFunc(0, Func{Targets: [][]uint32{make([]uint32, maxTargets+extra)}})
+		},
+		"segments": func(extra int) *Module { return &Module{Data: make([]Segment, maxEntries+extra)} },
+		"bytes": func(extra int) *Module {
+			const each = 9
+			return withFunc(0, Func{Body: slices.Repeat([]Instr{Const(F64, 0)}, (maxFuncBytes-2)/each+extra)})
+		},
+	} {
+		if at, past := beyond(0).CheckLimits(), beyond(1).CheckLimits(); at != nil || past == nil {
+			t.Errorf("%s: at the limit, %v; past it, %v", name, at, past)
 		}
 	}
 }
