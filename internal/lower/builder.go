@@ -8,6 +8,7 @@ import (
 )
 
 func (f *function) emit(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
+	f.emitted++
 	return f.block.Append(f.fn.NewValue(op, t, args...))
 }
 

@@ -122,6 +122,7 @@ func (f *function) callLibrary(name string, typeArgs []*types.Type, args ...valu
 }
 
 func (f *function) call(r *routine, args ...value) value {
+	f.emitted++
 	call := f.fn.NewValue(ir.Call, ir.Void)
 	call.Aux, call.Args = r.Func, make([]*ir.Value, 0, len(r.Params))
 	for _, arg := range args {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"strings"
 
 	"quartz/internal/ir"
@@ -10,9 +11,10 @@ import (
 
 // Limits on what one program may ask for.
 const (
-	maxTypeSize  = 500     // parts in the type arguments of one instance
-	maxInstances = 500_000 // functions after instantiation
-	maxValues    = 990     // parameters or results of one function; engines allow 1,000
+	maxTypeSize  = 500       // parts in the type arguments of one instance
+	maxExpansion = 2_000_000 // operations in all instances of generic functions and types
+	instanceCost = 20        // what each instance counts besides its operations
+	maxValues    = 990       // parameters or results of one function; engines allow 1,000
 )
 
 // A routine is a function of the output, and how to call it.
@@ -72,7 +74,7 @@ func (p *program) instanceWith(fn *types.Func, typeArgs []*types.Type, takesSite
 	if fn.Syntax.Declared {
 		r.Import = systemImport(fn)
 	} else {
-		p.later(func() { p.lowerFunc(r, fn, name, typeArgs) })
+		p.laterInstance(len(typeArgs) > 0, func() { p.lowerFunc(r, fn, name, typeArgs) })
 	}
 	return r
 }
@@ -85,12 +87,12 @@ func (p *program) derived(purpose string, t *types.Type, params []*types.Type, r
 		return r
 	}
 	name := purpose
-	if t.Decl == nil || p.withinLimits(&t.Decl.Declaration, t) {
+	if t.Decl == nil || len(t.Args) == 0 || p.withinLimits(&t.Decl.Declaration, t) {
 		name += typeList([]*types.Type{t})
 	}
 	r := p.newRoutine(name, params, result, true)
 	p.routines[key] = r
-	p.later(func() { build(p.begin(r)) })
+	p.laterInstance(len(t.Args) > 0, func() { build(p.begin(r)) })
 	return r
 }
 
@@ -101,13 +103,34 @@ func (p *program) runtimeRole(role **ir.Func, name string) {
 	}
 }
 
+// laterInstance has build run later, and counts what it makes, closures included, if it is generic.
+func (p *program) laterInstance(isGeneric bool, build func()) {
+	if !isGeneric {
+		p.later(build)
+		return
+	}
+	p.later(func() {
+		before := p.emitted
+		build()
+		p.expansion += instanceCost + p.emitted - before
+	})
+}
+
+// withinLimits blames the user's latest generic declaration, since the library's only follow from it.
 func (p *program) withinLimits(at *types.Declaration, typeArgs *types.Type) bool {
+	if typeArgs == nil {
+		return p.errors == nil
+	}
+	if at.File.Origin == load.User {
+		p.lastGeneric = at
+	}
+	at = cmp.Or(p.lastGeneric, at)
 	const hint = "a generic function or type may not use itself with ever larger type arguments"
 	switch {
-	case typeArgs != nil && p.typeSize(typeArgs) > maxTypeSize:
+	case p.typeSize(typeArgs) > maxTypeSize:
 		p.errorAt(at, hint, "the type arguments of `%s` have grown past %d parts", at.Name, maxTypeSize)
-	case len(p.out.Funcs) > maxInstances:
-		p.errorAt(at, hint, "the program needs more than %d functions once generics are instantiated", maxInstances)
+	case p.expansion > maxExpansion:
+		p.errorAt(at, "use fewer different type arguments", "instantiating generics such as `%s` has made more than %d operations", at.Name, maxExpansion)
 	}
 	return p.errors == nil
 }

@@ -83,6 +83,10 @@ type program struct {
 	// pending is a stack, so that instantiation without end meets its limit at once.
 	pending []func()
 
+	emitted     int                // operations so far
+	expansion   int                // those in generic instances
+	lastGeneric *types.Declaration // the user's latest to be instantiated
+
 	names     map[string]int
 	routines  map[routineKey]*routine
 	library   map[string]*types.Func

@@ -8,7 +8,8 @@ import (
 
 const (
 	minSwitchCases = 5
-	maxSwitchGap   = 12 // table entries for each case
+	maxSwitchGap   = 12   // table entries for each case
+	maxSwitchCases = 4096 // in one table, which engines limit to 65,520 entries
 )
 
 // An equalityTest is a block that branches on whether subject equals n.
@@ -37,7 +38,7 @@ func buildSwitches(e *editor) bool {
 	e.marks = zeroed(e.marks, e.BlockCount())
 	for _, head := range e.Blocks {
 		chain = chain[:0]
-		for b := head; int(b.ID) < len(e.marks) && !e.marks[b.ID]; {
+		for b := head; int(b.ID) < len(e.marks) && !e.marks[b.ID] && len(chain) < maxSwitchCases; {
 			test, ok := asEqualityTest(b)
 			if !ok || b != head && (test.subject != chain[0].subject || len(b.Preds) > 1 || len(b.Values) > 1 || len(b.Values) == 1 && !b.Values[0].Op.IsComparison()) {
 				break

@@ -93,62 +93,95 @@ var basicNames = [...]string{
 
 // String returns the type as a user writes it.
 func (t *Type) String() string {
-	switch t.Kind {
-	case Optional:
-		return t.Args[0].tight() + "?"
-	case Result:
-		return t.Args[0].tight() + " or " + t.Args[1].String()
-	case Function:
-		params, result := t.signature()
-		if result.Kind == Nil {
-			return "fun[(" + typeList(params) + ")]"
-		}
-		return "fun[(" + typeList(params) + "), " + result.String() + "]"
-	case Record:
-		return t.recordString()
-	case Param:
-		return t.TypeParam.Name
-	case unknown:
-		if t.variable.fromNil {
-			return "nil"
-		}
-		return "_"
-	}
-	var name string
-	if t.Decl != nil {
-		name = t.Decl.Name
-	} else {
-		name = basicNames[t.Kind]
-	}
-	if len(t.Args) > 0 {
-		name += "[" + typeList(t.Args) + "]"
-	}
-	return name
+	var out typeWriter
+	out.write(t)
+	return out.String()
 }
 
 // tight writes t so that a `?` or an `or` may follow.
 func (t *Type) tight() string {
-	if t.Kind == Result {
-		return "(" + t.String() + ")"
-	}
-	return t.String()
-}
-
-func (t *Type) recordString() string {
-	if len(t.Names) == 0 {
-		return "struct {}"
-	}
-	fields := make([]string, len(t.Names))
-	for i, name := range t.Names {
-		fields[i] = name + ": " + t.Args[i].String()
-	}
-	return "struct { " + strings.Join(fields, ", ") + " }"
+	var out typeWriter
+	out.operand(t, "")
+	return out.String()
 }
 
 func typeList(list []*Type) string {
-	texts := make([]string, len(list))
-	for i, t := range list {
-		texts[i] = t.String()
+	var out typeWriter
+	out.list("", list, "")
+	return out.String()
+}
+
+// A typeWriter has one buffer, so that a deep type takes time in proportion to its text.
+type typeWriter struct{ strings.Builder }
+
+func (w *typeWriter) write(t *Type) {
+	switch t.Kind {
+	case Optional:
+		w.operand(t.Args[0], "?")
+	case Result:
+		w.operand(t.Args[0], " or ")
+		w.write(t.Args[1])
+	case Function:
+		params, result := t.signature()
+		if w.list("fun[(", params, ")"); result.Kind != Nil {
+			w.WriteString(", ")
+			w.write(result)
+		}
+		w.WriteString("]")
+	case Record:
+		w.record(t)
+	default:
+		if w.WriteString(t.headName()); len(t.Args) > 0 {
+			w.list("[", t.Args, "]")
+		}
 	}
-	return strings.Join(texts, ", ")
+}
+
+func (t *Type) headName() string {
+	switch {
+	case t.Kind == Param:
+		return t.TypeParam.Name
+	case t.Kind == unknown && t.variable.fromNil:
+		return "nil"
+	case t.Kind == unknown:
+		return "_"
+	case t.Decl != nil:
+		return t.Decl.Name
+	}
+	return basicNames[t.Kind]
+}
+
+// operand writes t and then a `?` or an `or`.
+func (w *typeWriter) operand(t *Type, suffix string) {
+	if t.Kind == Result {
+		w.list("(", []*Type{t}, ")")
+	} else {
+		w.write(t)
+	}
+	w.WriteString(suffix)
+}
+
+func (w *typeWriter) record(t *Type) {
+	if len(t.Names) == 0 {
+		w.WriteString("struct {}")
+		return
+	}
+	separator := "struct { "
+	for i, name := range t.Names {
+		w.WriteString(separator + name + ": ")
+		w.write(t.Args[i])
+		separator = ", "
+	}
+	w.WriteString(" }")
+}
+
+func (w *typeWriter) list(opening string, list []*Type, closing string) {
+	w.WriteString(opening)
+	for i, t := range list {
+		if i > 0 {
+			w.WriteString(", ")
+		}
+		w.write(t)
+	}
+	w.WriteString(closing)
 }
