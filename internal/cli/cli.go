@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -30,6 +32,9 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 func Main(args []string) int {
 	root := newRoot()
 	root.SetArgs(args)
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		teachCompletions(root)
+	}
 	isUsage := true
 	root.PersistentPreRun = func(*cobra.Command, []string) { isUsage = false }
 	command, err := execute(root)
@@ -103,13 +108,25 @@ func printError(err error) {
 	}
 }
 
-// report prints diagnostics, and fails if any is an error.
+const mostDiagnostics = 200
+
+// report prints diagnostics, and fails if any is an error. Of too many, errors crowd out warnings.
 func report(diagnostics []source.Diagnostic) error {
 	if len(diagnostics) == 0 {
 		return nil
 	}
-	if err := source.Render(os.Stderr, diagnostics, hasColour(os.Stderr)); err != nil {
+	shown := diagnostics
+	if len(shown) > mostDiagnostics {
+		if source.HasErrors(shown) {
+			shown = slices.DeleteFunc(slices.Clone(shown), func(d source.Diagnostic) bool { return d.Severity == source.Warning })
+		}
+		shown = shown[:min(len(shown), mostDiagnostics)]
+	}
+	if err := source.Render(os.Stderr, shown, hasColour(os.Stderr)); err != nil {
 		return err
+	}
+	if hidden := len(diagnostics) - len(shown); hidden > 0 {
+		fmt.Fprintf(os.Stderr, "\nand %d more, which quartz check --json lists\n", hidden)
 	}
 	return failOnErrors(diagnostics)
 }

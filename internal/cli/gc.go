@@ -19,8 +19,10 @@ func newGCCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "gc",
 		Short: "Explain a trace of the collector, or simulate how heaps grow",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+		Example: `  quartz gc report gc.jsonl
+  quartz gc simulate --html policies.html`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(newGCReportCommand(), newGCSimulateCommand())
 	return command

@@ -12,9 +12,10 @@ import (
 func newLSPCommand() *cobra.Command {
 	var build buildFlags
 	command := &cobra.Command{
-		Use:   "lsp",
-		Short: "Serve an editor with the Language Server Protocol, on standard input and output",
-		Args:  needs("", 0, 0),
+		Use:     "lsp",
+		Short:   "Serve an editor with the Language Server Protocol, on standard input and output",
+		Example: "  quartz lsp --define level=3",
+		Args:    needs("", 0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			config, err := build.config("")
 			if err != nil {

@@ -33,9 +33,10 @@ type cursorQuery struct {
 
 func (q *cursorQuery) command(name, short string, answer func() error) *cobra.Command {
 	command := &cobra.Command{
-		Use:   name + " FILE --line L --column C",
-		Short: short,
-		Args:  func(_ *cobra.Command, args []string) error { return q.fileOrStdin(args) },
+		Use:     name + " FILE --line L --column C",
+		Short:   short,
+		Example: "  quartz " + name + " main.qz --line 3 --column 8",
+		Args:    func(_ *cobra.Command, args []string) error { return q.fileOrStdin(args) },
 		PreRunE: func(command *cobra.Command, _ []string) error {
 			if !command.Flags().Changed("line") || !command.Flags().Changed("column") {
 				printError(errors.New("missing --line or --column"))
@@ -144,7 +145,11 @@ func newCompletionCommand(root *cobra.Command) *cobra.Command {
 	root.InitDefaultCompletionCmd()
 	if scripts, _, err := root.Find([]string{"completion"}); err == nil {
 		root.RemoveCommand(scripts)
-		command.AddCommand(scripts.Commands()...)
+		for _, script := range scripts.Commands() {
+			script.Example = "  " + completionSetUp(script.Name())
+			command.AddCommand(script)
+		}
+		command.Example += "\n  " + completionSetUp("bash")
 	}
 	return command
 }

@@ -14,6 +14,7 @@ import (
 
 	"quartz/internal/host"
 	"quartz/internal/lower"
+	"quartz/internal/syntax"
 )
 
 func newTestCommand() *cobra.Command {
@@ -84,7 +85,8 @@ func (r *testRun) all(ctx context.Context, paths []string) error {
 	return exitFailure
 }
 
-// testFiles lists the files that paths name, and those under them that seem to hold tests.
+// testFiles lists the files that paths name, and those under them that seem to hold tests or cannot
+// be searched for them.
 func testFiles(paths []string) (files []string, err error) {
 	attribute := regexp.MustCompile(`@\s*\[[^\]]*\btest\b`)
 	names, err := sourceFiles(paths)
@@ -93,7 +95,7 @@ func testFiles(paths []string) (files []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(paths, name) || attribute.MatchString(file.Text) {
+		if slices.Contains(paths, name) || attribute.MatchString(file.Text) || syntax.Unreadable(file) != nil {
 			files = append(files, name)
 		}
 	}

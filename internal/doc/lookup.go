@@ -17,6 +17,17 @@ func Index(modules []Module) string {
 	return out.String()
 }
 
+// Names lists a name that Describe accepts for each module and entry.
+func Names(modules []Module) (names []string) {
+	for _, module := range modules {
+		names = append(names, module.Name)
+		for _, entry := range module.Entries {
+			names = append(names, entry.Path())
+		}
+	}
+	return names
+}
+
 // Describe documents everything that has the given name, which may leave out any of its leading
 // parts: "std::math::sqrt", "math::sqrt" or "sqrt". A module or a type also lists its members.
 func Describe(modules []Module, name string) (string, error) {
