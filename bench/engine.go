@@ -34,10 +34,17 @@ type childRequest struct {
 
 // execute runs a module once, with its output going to the file stdout.
 func (b *bench) execute(engine, module, size, stdout string) (sample, error) {
-	job := nodewasi.Job{
-		Module: module, Args: []string{"main", size}, Dir: b.scratch,
+	return b.executeJob(engine, b.job(module, stdout, size))
+}
+
+func (b *bench) job(module, stdout string, args ...string) nodewasi.Job {
+	return nodewasi.Job{
+		Module: module, Args: append([]string{"main"}, args...), Dir: b.scratch,
 		Stdin: os.DevNull, Stdout: stdout, Stderr: filepath.Join(b.scratch, "stderr"),
 	}
+}
+
+func (b *bench) executeJob(engine string, job nodewasi.Job) (sample, error) {
 	run := b.runOnWazero
 	if engine == node {
 		run = runOnNode

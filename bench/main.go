@@ -28,6 +28,7 @@ var sections = []section{
 	{"editor", editorSection},
 	{"library", librarySection},
 	{"boundary", boundarySection},
+	{"selfhost", selfhostSection},
 }
 
 const (

@@ -26,20 +26,26 @@ func collectorSection(b *bench) error {
 
 // pausesOf runs a workload under `quartz run` with the given flags.
 func (b *bench) pausesOf(name, size string, flags ...string) ([]trace.Pause, error) {
+	t, err := b.traceOf(".", slices.Concat(flags, []string{"bench/" + name + ".qz", size})...)
+	if err != nil {
+		return nil, err
+	}
+	return t.Pauses, nil
+}
+
+// traceOf gives args to `quartz run` in the folder dir.
+func (b *bench) traceOf(dir string, args ...string) (*trace.Trace, error) {
 	path := filepath.Join(b.scratch, "trace.jsonl")
-	args := slices.Concat([]string{"run", "--gc-trace", path}, flags, []string{"bench/" + name + ".qz", size})
-	if _, err := timeCommand(exec.Command(b.command, args...)); err != nil {
+	run := exec.Command(b.command, append([]string{"run", "--gc-trace", path}, args...)...)
+	run.Dir = dir
+	if _, err := timeCommand(run); err != nil {
 		return nil, err
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	t, err := trace.Read(bytes.NewReader(text))
-	if err != nil {
-		return nil, err
-	}
-	return t.Pauses, nil
+	return trace.Read(bytes.NewReader(text))
 }
 
 // residentMiB returns the peak memory of a run once the engine has the module in its cache.

@@ -13,6 +13,9 @@
 //
 //	// test: -skip gc-stress -skip node -max-heap 8MiB -define level=3 first second
 //
+// TestSelfHosting runs them all through the compiler in selfhost/ too. One that is outside its subset
+// goes in the list of refusals there.
+//
 // To run one program, and to write the expected output of new or changed ones:
 //
 //	go test ./test -run TestPrograms/programs/classic/trie

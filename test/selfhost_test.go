@@ -1,0 +1,225 @@
+package test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quartz/internal/compiler"
+	"quartz/internal/host"
+	"quartz/internal/nodewasi"
+	"quartz/internal/qztest"
+	"quartz/internal/testenv"
+)
+
+const selfhostEntry = "selfhost/main.qz"
+
+// refusals lists the programs outside the self-hosted compiler's subset, with what it must say of each.
+var refusals = map[string]string{
+	"programs/language/sizeof_string": "`sizeof` of anything but",
+}
+
+// A stage is a build of the self-hosted compiler, with a copy of the repository to work in.
+type stage struct {
+	module *host.Module
+	root   string
+}
+
+func newStage(t *testing.T, binary []byte, root string) stage {
+	module, err := host.Compile(t.Context(), binary, host.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = module.Close(t.Context()) })
+	return stage{module, root}
+}
+
+// try returns the module that the stage makes, or else its complaint.
+func (s stage) try(t *testing.T, args ...string) (module []byte, complaint string) {
+	t.Helper()
+	var stderr strings.Builder
+	status, err := s.module.Run(t.Context(), host.Process{
+		Args: append([]string{"selfhost", "-o", "out.wasm"}, args...), Dir: s.root, Stderr: &stderr,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if status != 0 {
+		return nil, stderr.String()
+	}
+	return []byte(testenv.ReadFile(t, filepath.Join(s.root, "out.wasm"))), ""
+}
+
+func (s stage) build(t *testing.T, args ...string) []byte {
+	t.Helper()
+	module, complaint := s.try(t, args...)
+	if module == nil {
+		t.Fatal(complaint)
+	}
+	return module
+}
+
+func TestSelfHosting(t *testing.T) {
+	root := t.TempDir()
+	for _, folder := range []string{"lib", "selfhost", "examples", "test/programs", "test/selfhost"} {
+		if err := os.CopyFS(filepath.Join(root, folder), os.DirFS("../"+folder)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	binary, diagnostics := qztest.Try(t, optionsFor(root, selfhostEntry))
+	if diagnostics != "" {
+		t.Fatal(diagnostics)
+	}
+	first := newStage(t, binary, root)
+	second := first.build(t, selfhostEntry)
+
+	t.Run("wazero", func(t *testing.T) {
+		if !bytes.Equal(second, newStage(t, second, root).build(t, selfhostEntry)) {
+			t.Error("stages 2 and 3 differ")
+		}
+	})
+	t.Run("node", func(t *testing.T) { bootstrapOnNode(t, root, binary, second) })
+	t.Run("valid", func(t *testing.T) { testenv.Validate(t, second) })
+	t.Run("versions", first.testVersions)
+	t.Run("faults", first.testFaults)
+	t.Run("programs", first.testPrograms)
+}
+
+func optionsFor(root, entry string) (options compiler.Options) {
+	options.FS, options.Entry = os.DirFS(root), entry
+	return options
+}
+
+// bootstrapOnNode builds stages 2 and 3 on Node, and compares both with wazero's.
+func bootstrapOnNode(t *testing.T, root string, first, want []byte) {
+	testenv.Tool(t, "node")
+	testenv.WriteFile(t, filepath.Join(root, "stage1.wasm"), string(first))
+	var jobs []nodewasi.Job
+	for n := 1; n <= 2; n++ {
+		jobs = append(jobs, nodewasi.Job{
+			Module: filepath.Join(root, fmt.Sprintf("stage%d.wasm", n)),
+			Args:   []string{"selfhost", "-o", fmt.Sprintf("stage%d.wasm", n+1), selfhostEntry},
+			Dir:    root, Stdin: os.DevNull, Stdout: os.DevNull, Stderr: filepath.Join(root, fmt.Sprintf("stderr%d", n)),
+		})
+	}
+	outcomes, _, err := nodewasi.Run(t.Context(), jobs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, job := range jobs {
+		if outcomes[i].Status != 0 {
+			t.Fatalf("stage %d failed: %s%s", i+1, outcomes[i].Trap, testenv.ReadFile(t, job.Stderr))
+		}
+		if testenv.ReadFile(t, filepath.Join(root, job.Args[2])) != string(want) {
+			t.Errorf("stage %d differs from wazero's stage 2", i+2)
+		}
+	}
+}
+
+// testVersions builds one library with compilers of two versions.
+func (s stage) testVersions(t *testing.T) {
+	const entry = "test/selfhost/versions.qz"
+	for _, c := range []struct {
+		module []byte
+		want   string
+	}{
+		{qztest.Build(t, optionsFor(s.root, entry)), "4.0.0 sorts by hand: vec(1, 2, 3)\n"},
+		{s.build(t, entry), "4.0.0 sorts by hand: vec(1, 2, 3)\n"},
+		{s.build(t, "--as-version", "4.10.0", entry), "4.10.0 has sort: vec(1, 2, 3)\n"},
+	} {
+		if got := qztest.Execute(t, testenv.Run{Module: c.module}); got.Stdout != c.want {
+			t.Errorf("got %+v, want %q", got, c.want)
+		}
+	}
+}
+
+func (s stage) testFaults(t *testing.T) {
+	for _, c := range [][2]string{
+		{"fun main() { let x = 1 }", "1:24: error: expected `;`, found `}`"},
+		{"\ufefffun main() {\r\n  let x: i64 = \"é\";\r\n}", "2:16: error: expected `i64`, found `string`"},
+		{"fun main() { println(\"open); }", "1:22: error: this literal is never closed"},
+		{"fun main() { let b: byte = 256; }", "1:28: error: this number does not fit in `byte`"},
+		{"fun main() { missing(); }", "1:14: error: there is no variable or function `missing`"},
+		{"fun main() { peek[i32](0); }", "1:14: error: there is no variable or function `peek`"},
+		{"import absent;", "1:8: error: cannot find `absent.qz`"},
+		{"fun f(): i32 { } fun main() { }", "1:5: error: this function can reach its end"},
+		{"fun main() { match 1? { 1? => {} nil => {} } }", "1:14: error: this `match` does not cover every `i32?`"},
+		{"struct P { } fun main() { max(P { }, P { }); }", "1:30: error: cannot call `max`: `P` is not `Ord`"},
+		{"fun f[T](x: T) { f(x?); } fun main() { f(1); }", "1:19: error: the type arguments of `f` have more than 500 parts"},
+		{"declare fun f();", "1:13: error: the self-hosted compiler does not support foreign functions"},
+		{"fun main() { same(\"a\", \"a\"); }", "does not support `same` on anything but"},
+		{"let x = " + strings.Repeat("(", 5000), "does not support nesting or chains deeper than 1000"},
+	} {
+		testenv.WriteFile(t, filepath.Join(s.root, "fault.qz"), c[0])
+		if _, got := s.try(t, "fault.qz"); !strings.HasPrefix(got, "fault.qz:") || !strings.Contains(got, c[1]) {
+			t.Errorf("%.60s\ngave %q\nwant %q", c[0], got, c[1])
+		}
+	}
+}
+
+// testPrograms is a second opinion on the Go compiler: the same programs must give the same output.
+// They run on Node, which starts unoptimised code far sooner than wazero does.
+func (s stage) testPrograms(t *testing.T) {
+	var batch []*program
+	var runs []testenv.Run
+	refused := 0
+	for _, p := range findPrograms(t, "programs", "../examples") {
+		args := p.selfhostArgs()
+		module, complaint := s.try(t, args...)
+		want, isListed := refusals[p.name()]
+		switch {
+		case isListed:
+			refused++
+			if !strings.Contains(complaint, "does not support "+want) {
+				t.Errorf("%s: want a refusal of %s, got %q", p.name(), want, complaint)
+			}
+		case module == nil:
+			t.Errorf("%s: %s", p.name(), complaint)
+		default:
+			run := testenv.Run{Module: module, Args: p.args, Stdin: p.stdin}
+			if p.skip["node"] {
+				t.Run(p.name(), func(t *testing.T) { p.expectFromRoot(t, qztest.Execute(t, run)) })
+				continue
+			}
+			batch, runs = append(batch, p), append(runs, run)
+			if p.isStressed() {
+				run.Module = s.build(t, append(args, "--gc-stress")...)
+				batch, runs = append(batch, p), append(runs, run)
+			}
+		}
+	}
+	if refused != len(refusals) {
+		t.Errorf("only %d of the %d listed refusals are programs", refused, len(refusals))
+	}
+	for i, got := range testenv.RunOnNode(t, runs...) {
+		t.Run(batch[i].name(), func(t *testing.T) { batch[i].expectFromRoot(t, got) })
+	}
+}
+
+// isStressed picks the programs that also run with a collection at every allocation.
+func (p *program) isStressed() bool {
+	folder := filepath.Base(filepath.Dir(p.stem))
+	return !p.skip[string(qztest.GCStress)] && (folder == "classic" || folder == "language" || folder == "gc")
+}
+
+func (p *program) pathFromRoot() string { return filepath.ToSlash(filepath.Join("test", p.stem+".qz")) }
+
+func (p *program) selfhostArgs() []string {
+	args := []string{p.pathFromRoot()}
+	if p.options.MaxHeap != 0 {
+		args = append(args, "--max-heap", fmt.Sprint(uint64(p.options.MaxHeap)))
+	}
+	for name, value := range p.options.Defines {
+		args = append(args, "--define", name+"="+value)
+	}
+	return args
+}
+
+// expectFromRoot is expect for a program whose panics name its files from the repository's root.
+func (p *program) expectFromRoot(t *testing.T, got testenv.Output) {
+	got.Stderr = strings.ReplaceAll(got.Stderr, strings.TrimSuffix(p.pathFromRoot(), p.options.Entry), "")
+	p.expect(t, got)
+}
