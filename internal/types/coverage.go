@@ -152,7 +152,7 @@ func (c *checker) missingArms(e *syntax.Match, missing []string) {
 	p.Fix = c.armsFix(e, missing)
 }
 
-// armsFix returns an edit that adds arms after the last one.
+// armsFix returns an edit that adds arms after the last one, or nil if the match is not closed yet.
 func (c *checker) armsFix(e *syntax.Match, missing []string) *source.Fix {
 	text := c.text.Text
 	line := text[c.text.LineStarts()[c.text.Line(e.Span.Start)-1]:e.Span.Start]
@@ -160,6 +160,9 @@ func (c *checker) armsFix(e *syntax.Match, missing []string) *source.Fix {
 
 	closing := e.Span.End - 1
 	replaced := source.Span{Start: int32(len(strings.TrimRight(text[:closing], " \t\r\n"))), End: closing}
+	if text[closing] != '}' || len(e.Arms) > 0 && e.Arms[len(e.Arms)-1].Span.End > replaced.Start {
+		return nil
+	}
 	var added strings.Builder
 	if len(e.Arms) > 0 {
 		last := e.Arms[len(e.Arms)-1]

@@ -49,6 +49,13 @@ func TestHalfTypedPrograms(t *testing.T) {
 	}
 }
 
+func TestUnfinishedMatch(t *testing.T) {
+	const text = "fun f(n: i32): i32 { return match n { 1 => 2, 3 => match n { _ => 4 }, 5 => ] }; }"
+	for end := range len(text) {
+		checkAnything(t, text[:end])
+	}
+}
+
 func FuzzCheck(f *testing.F) {
 	for _, path := range glob(f, "testdata/*.qz") {
 		f.Add(testenv.ReadFile(f, path))
