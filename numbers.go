@@ -1,50 +1,46 @@
 package quartz
 
 import (
-	"math"
+	"unsafe"
 
 	"quartz/internal/abi"
 )
 
-// A codec converts between a bool or number and the bits of its WebAssembly value.
-type codec[T any] struct {
-	encode func(T) uint64
-	decode func(uint64) T
+// encode returns the bits of a bool or number, which are those of its WebAssembly value. The size is
+// known where this is inlined, so it costs nothing.
+func encode[T any](x T) uint64 {
+	switch unsafe.Sizeof(x) {
+	case 1:
+		return uint64(*(*uint8)(unsafe.Pointer(&x)))
+	case 4:
+		return uint64(*(*uint32)(unsafe.Pointer(&x)))
+	}
+	return *(*uint64)(unsafe.Pointer(&x))
 }
 
-func (c codec[T]) encodeAny(value any) uint64 { return c.encode(value.(T)) }
-func (c codec[T]) decodeAny(bits uint64) any  { return c.decode(bits) }
+// decode undoes encode.
+func decode[T any](bits uint64) (x T) {
+	switch unsafe.Sizeof(x) {
+	case 1:
+		*(*uint8)(unsafe.Pointer(&x)) = uint8(bits)
+	case 4:
+		*(*uint32)(unsafe.Pointer(&x)) = uint32(bits)
+	case 8:
+		*(*uint64)(unsafe.Pointer(&x)) = bits
+	}
+	return x
+}
+
+// A codec is encode and decode for boxed values.
+type codec[T any] struct{}
+
+func (codec[T]) encode(value any) uint64 { return encode(value.(T)) }
+func (codec[T]) decode(bits uint64) any  { return decode[T](bits) }
 
 var codecs = [...]interface {
-	encodeAny(value any) uint64
-	decodeAny(bits uint64) any
+	encode(value any) uint64
+	decode(bits uint64) any
 }{
-	abi.Bool: codec[bool]{encodeBool, func(bits uint64) bool { return uint32(bits) != 0 }},
-	abi.Byte: codec[byte]{func(x byte) uint64 { return uint64(x) }, func(bits uint64) byte { return byte(bits) }},
-	abi.I32:  codec[int32]{func(x int32) uint64 { return uint64(uint32(x)) }, func(bits uint64) int32 { return int32(bits) }},
-	abi.U32:  codec[uint32]{func(x uint32) uint64 { return uint64(x) }, func(bits uint64) uint32 { return uint32(bits) }},
-	abi.I64:  codec[int64]{func(x int64) uint64 { return uint64(x) }, func(bits uint64) int64 { return int64(bits) }},
-	abi.U64:  codec[uint64]{func(x uint64) uint64 { return x }, func(bits uint64) uint64 { return bits }},
-	abi.F32: codec[float32]{
-		func(x float32) uint64 { return uint64(math.Float32bits(x)) },
-		func(bits uint64) float32 { return math.Float32frombits(uint32(bits)) },
-	},
-	abi.F64: codec[float64]{math.Float64bits, math.Float64frombits},
-}
-
-func encodeBool(x bool) uint64 {
-	if x {
-		return 1
-	}
-	return 0
-}
-
-// codecOf returns the codec for T. That of any other type only decodes, to the zero value.
-func codecOf[T any]() codec[T] {
-	for _, candidate := range codecs {
-		if c, ok := candidate.(codec[T]); ok {
-			return c
-		}
-	}
-	return codec[T]{decode: func(uint64) (zero T) { return zero }}
+	abi.Bool: codec[bool]{}, abi.Byte: codec[byte]{}, abi.I32: codec[int32]{}, abi.U32: codec[uint32]{},
+	abi.I64: codec[int64]{}, abi.U64: codec[uint64]{}, abi.F32: codec[float32]{}, abi.F64: codec[float64]{},
 }

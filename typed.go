@@ -21,7 +21,7 @@ func Func0[R any](in *Instance, name string) (func(context.Context) (R, error), 
 	return func(ctx context.Context) (R, error) {
 		if e.isPlain {
 			bits, err := e.runPlain(ctx, 0, 0, 0)
-			return e.decode(bits), err
+			return decode[R](bits), err
 		}
 		return e.callBoxed(ctx)
 	}, nil
@@ -33,11 +33,10 @@ func Func1[A, R any](in *Instance, name string) (func(context.Context, A) (R, er
 	if err != nil {
 		return nil, err
 	}
-	encodeA := codecOf[A]().encode
 	return func(ctx context.Context, a A) (R, error) {
 		if e.isPlain {
-			bits, err := e.runPlain(ctx, encodeA(a), 0, 0)
-			return e.decode(bits), err
+			bits, err := e.runPlain(ctx, encode(a), 0, 0)
+			return decode[R](bits), err
 		}
 		return e.callBoxed(ctx, a)
 	}, nil
@@ -49,11 +48,10 @@ func Func2[A, B, R any](in *Instance, name string) (func(context.Context, A, B) 
 	if err != nil {
 		return nil, err
 	}
-	encodeA, encodeB := codecOf[A]().encode, codecOf[B]().encode
 	return func(ctx context.Context, a A, b B) (R, error) {
 		if e.isPlain {
-			bits, err := e.runPlain(ctx, encodeA(a), encodeB(b), 0)
-			return e.decode(bits), err
+			bits, err := e.runPlain(ctx, encode(a), encode(b), 0)
+			return decode[R](bits), err
 		}
 		return e.callBoxed(ctx, a, b)
 	}, nil
@@ -65,11 +63,10 @@ func Func3[A, B, C, R any](in *Instance, name string) (func(context.Context, A, 
 	if err != nil {
 		return nil, err
 	}
-	encodeA, encodeB, encodeC := codecOf[A]().encode, codecOf[B]().encode, codecOf[C]().encode
 	return func(ctx context.Context, a A, b B, c C) (R, error) {
 		if e.isPlain {
-			bits, err := e.runPlain(ctx, encodeA(a), encodeB(b), encodeC(c))
-			return e.decode(bits), err
+			bits, err := e.runPlain(ctx, encode(a), encode(b), encode(c))
+			return decode[R](bits), err
 		}
 		return e.callBoxed(ctx, a, b, c)
 	}, nil
@@ -78,7 +75,6 @@ func Func3[A, B, C, R any](in *Instance, name string) (func(context.Context, A, 
 // A typed is an export whose result fits R.
 type typed[R any] struct {
 	*export
-	codec[R]
 	isPlain bool // each Go value is its WebAssembly value, so none needs a check
 }
 
@@ -92,7 +88,8 @@ func newTyped[R any](in *Instance, name string, params ...reflect.Type) (*typed[
 	}
 	result := reflect.TypeFor[R]()
 	ok := len(params) == len(e.Type.Params) && fits(successOf(e.Type.Elem), result, reflect.Pointer)
-	plain := e.Type.Elem.Kind == abi.Nothing || isPlain(e.Type.Elem, result)
+	// decode leaves an any nil, unless it is as small as a number.
+	plain := e.Type.Elem.Kind == abi.Nothing && result.Size() > 8 || isPlain(e.Type.Elem, result)
 	for i, param := range params {
 		ok = ok && fits(e.Type.Params[i], param, reflect.Func)
 		plain = ok && plain && isPlain(e.Type.Params[i], param)
@@ -100,7 +97,7 @@ func newTyped[R any](in *Instance, name string, params ...reflect.Type) (*typed[
 	if !ok {
 		return nil, fmt.Errorf("%s is a %s, not a %s", name, e.Type.Name, reflect.FuncOf(params, []reflect.Type{result}, false))
 	}
-	return &typed[R]{e, codecOf[R](), plain}, nil
+	return &typed[R]{e, plain}, nil
 }
 
 func (e *typed[R]) callBoxed(ctx context.Context, args ...any) (result R, err error) {

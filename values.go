@@ -119,7 +119,7 @@ func (in *Instance) lower(wire []uint64, t *abi.Type, value any) []uint64 {
 		}
 		return append(wire, make([]uint64, len(t.Values()))...)
 	}
-	return append(wire, codecs[t.Kind].encodeAny(value))
+	return append(wire, codecs[t.Kind].encode(value))
 }
 
 // lift returns the Go value that the first values of wire carry.
@@ -145,7 +145,7 @@ func (in *Instance) lift(t *abi.Type, wire []uint64) any {
 		}
 		return in.lift(t.Elem, wire[1:])
 	}
-	return codecs[t.Kind].decodeAny(wire[0])
+	return codecs[t.Kind].decode(wire[0])
 }
 
 var textType = &abi.Type{Kind: abi.String}

@@ -112,8 +112,8 @@ func (b *bench) numericCalls() error {
 	if err := errors.Join(errBare, errOurs); err != nil {
 		return err
 	}
-	calls := int32(b.scaled(200_000))
-	times, err := fastest(10*b.runs, bare.timer(ctx, calls), typed.timer(ctx, calls), dynamic.timer(ctx, calls))
+	calls := int32(b.scaled(10_000))
+	times, err := fastest(200*b.runs, bare.timer(ctx, calls), typed.timer(ctx, calls), dynamic.timer(ctx, calls))
 	if err != nil {
 		return err
 	}
