@@ -37,6 +37,9 @@ func (g *generator) rulesOf(t *typ, depth int) (rules []rule[expr]) {
 	if t.isNumber() {
 		rules = []rule[expr]{
 			{"operation", 10, func() *expr { return g.operation(t, depth) }},
+			{"constants", 2, func() *expr {
+				return binary(g.operator(t), cast(g.number(oneOf(g, t, oneOf(g, numberTypes...))), t), g.number(t), g.site())
+			}},
 			{"unary", 1, func() *expr { return g.unary(t, depth) }},
 			{"cast", 3, func() *expr { return cast(g.expr(oneOf(g, numberTypes...), depth), t) }},
 		}

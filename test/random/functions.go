@@ -31,8 +31,17 @@ func (g *generator) program() *function {
 	for range g.IntN(3) {
 		g.declareFunction()
 	}
+	return g.declareEntry(g.entryBody)
+}
+
+func (g *generator) edgeProgram() *function {
+	g.types = []*typ{i32Type}
+	return g.declareEntry(func([]*expr) *stmt { return sequence(g.probe(), g.probe(), g.counted(report()), g.finale(), report()) })
+}
+
+func (g *generator) declareEntry(makeBody func([]*expr) *stmt) *function {
 	entry := &function{name: "program" + g.suffix}
-	text, instantiate := g.define(nil, nil, g.entryBody)
+	text, instantiate := g.define(nil, nil, makeBody)
 	entry.call = instantiate(nil)
 	g.declarations = append(g.declarations, "fun "+entry.name+text)
 	return entry
@@ -40,15 +49,25 @@ func (g *generator) program() *function {
 
 func (g *generator) entryBody([]*expr) *stmt {
 	g.budget = 2
-	parts := several(2+g.IntN(2), func() *stmt { return g.let(g.construct(g.someType(), 0)) })
+	count := 2 + g.IntN(2)
+	if g.oneIn(25) {
+		count = oneOf(g, 12, 12, 12, 24, 90) // to crowd the shadow stack's frame
+	}
+	parts := several(count, func() *stmt { return g.let(g.construct(g.someType(), 0)) })
 	for _, fn := range g.functions {
-		parts = append(parts, g.statementList(1), g.let(g.call(fn, g.someType(), 1)))
+		parts = append(parts, g.statementList(1))
+		for range 1 + g.IntN(2) {
+			parts = append(parts, g.let(g.call(fn, g.someType(), g.IntN(2))))
+		}
 	}
 	parts = append(parts, g.statementList(1+g.IntN(3)))
 	for _, v := range slices.Clone(g.scope) {
 		if !g.oneIn(3) {
 			parts = append(parts, g.observe(v.use(), 1))
 		}
+	}
+	if g.oneIn(2) {
+		parts = append(parts, report(), g.finale())
 	}
 	return sequence(append(parts, g.counted(report()))...)
 }
@@ -112,8 +131,13 @@ func (g *generator) defineAs(t *typ, makeBody func(params []*expr) *stmt) (strin
 func (g *generator) declareFunction() {
 	fn := &function{name: g.name("f") + g.suffix, isGeneric: g.oneIn(5), isRecursive: g.oneIn(3)}
 	parts, generics := several(1+g.IntN(4), g.someType), ""
+	takesClosure := g.oneIn(4)
+	if takesClosure {
+		parts = slices.Insert(parts, 0, g.funOf(several(2, g.someType)...))
+	}
 	if fn.isRecursive {
 		parts = slices.Insert(parts, 0, i32Type)
+		parts[len(parts)-1] = oneOf(g, g.someType(), oneOf(g, numberTypes...))
 	}
 	fn.signature = func(t *typ) *typ {
 		if !fn.isGeneric {
@@ -129,7 +153,11 @@ func (g *generator) declareFunction() {
 		if fn.isRecursive {
 			return g.recursiveBody(fn, params)
 		}
-		return sequence(g.statementList(1+g.IntN(3)), give(g.expr(g.result, 2)))
+		start := sequence()
+		if takesClosure {
+			start = g.forRange(g.fixed(0), g.fixed(3), func(*expr) *stmt { return g.observe(g.invoke(params[0], 1), 1) })
+		}
+		return sequence(start, g.statementList(1+g.IntN(3)), give(g.expr(g.result, 2)))
 	})
 	fn.call = instantiate(nil)
 	g.declarations, g.functions = append(g.declarations, "fun "+fn.name+generics+text), append(g.functions, fn)
@@ -146,7 +174,8 @@ func (g *generator) recursiveBody(fn *function, params []*expr) *stmt {
 	}
 	switch {
 	case g.result.isNumber() && !g.oneIn(3):
-		return sequence(base, work, give(binary(g.operator(g.result), oneOf(g, recurse(), g.expr(g.result, 1)), recurse(), g.site())))
+		op := oneOf(g, "+", "*", g.operator(g.result), g.operator(g.result))
+		return sequence(base, work, give(binary(op, oneOf(g, recurse(), recurse(), g.expr(g.result, 1)), recurse(), g.site())))
 	case g.oneIn(2):
 		return sequence(base, work, give(recurse()))
 	}

@@ -27,8 +27,9 @@ type context struct {
 	scope    []*variable
 	result   *typ // nil in a function that gives nothing
 	inLoop   bool
-	closures int // how many surround it
-	budget   int // how deep statements may still nest
+	closures int  // how many surround it
+	isRash   bool // errors of one are common
+	budget   int  // how deep statements may still nest
 }
 
 type variable struct {

@@ -99,8 +99,8 @@ func plus(x *expr, n int) *expr {
 // or just fail to. It is what the optimiser's versioning, unrolling and range analysis look for.
 type sweep struct {
 	*generator
-	over                 *expr
-	scale, origin, reach int // offsets are at most reach
+	over, origin *expr
+	scale, reach int // offsets are at most reach
 }
 
 func isSequence(t *typ) bool { return t.kind == vecKind || t == stringType }
@@ -110,21 +110,28 @@ func (g *generator) kernel() *stmt {
 	if s.over == nil {
 		return nil
 	}
-	s.origin = oneOf(g, 0, 0, 0, 0, 1, -3, math.MaxInt32-oneOf(g, 2, 4, 6, 8, 9, 13), math.MinInt32)
 	turns := plus(length(s.over), -s.reach)
 	if s.scale > 1 {
 		turns = binary("/", plus(turns, s.scale-1), integer(i32Type, s.scale), "")
 	}
-	from := s.fixed(s.origin - s.slip())
-	to := binary("+", plus(turns, s.slip()), s.fixed(s.origin), "")
-	if g.oneIn(2) {
-		return g.forRange(from, to, s.body)
+	defer g.nested()()
+	highest := binary("-", integer(i32Type, math.MaxInt32), turns, "")
+	start := g.let(oneOf(g, integer(i32Type, 0), g.fixed(0), g.fixed(oneOf(g, 1, -3, math.MinInt32, math.MinInt32+1)), highest))
+	s.origin = g.latest()
+	from, to := plus(s.origin, -s.slip()), binary("+", plus(turns, s.slip()), s.origin, "")
+	if g.oneIn(3) {
+		return sequence(start, g.forRange(from, to, s.body))
 	}
-	return s.while(from, to)
+	return sequence(start, s.while(from, to))
 }
 
 // slip is, now and then, an error of one.
-func (g *generator) slip() int { return oneOf(g, 0, 0, 0, 0, 0, 0, 0, 1, -1) }
+func (g *generator) slip() int {
+	if g.isRash && g.oneIn(3) || g.oneIn(12) {
+		return 1
+	}
+	return 0
+}
 
 // fixed returns a number that the optimiser may or may not know.
 func (g *generator) fixed(n int) *expr {
@@ -136,7 +143,7 @@ func (g *generator) fixed(n int) *expr {
 
 func (s sweep) while(from, to *expr) *stmt {
 	defer s.nested()()
-	step, op := oneOf(s.generator, 1, 1, 1, 2, 3), "<"
+	step, op := oneOf(s.generator, 1, 1, 2, 3), "<"
 	if s.oneIn(2) {
 		from, to, step, op = plus(to, -1), plus(from, -1), -step, ">"
 	}
@@ -153,11 +160,12 @@ func (s sweep) body(counter *expr) *stmt {
 	defer s.nested()()
 	s.budget = 0
 	access := func() *expr {
-		index := counter
+		index := binary("-", counter, s.origin, "")
 		if s.scale > 1 {
-			index = binary("*", index, s.fixed(s.scale), "")
+			scale := s.fixed(s.scale)
+			index = binary("-", binary("*", counter, scale, ""), binary("*", s.origin, scale, ""), "")
 		}
-		index = binary("+", index, s.fixed(s.IntN(s.reach+1)-s.origin*s.scale), "")
+		index = plus(index, s.IntN(s.reach+1))
 		if s.scale == 1 && s.oneIn(5) {
 			index = binary("-", plus(length(s.over), -1), index, "")
 		}

@@ -15,12 +15,13 @@ import (
 	"quartz/internal/testenv"
 )
 
-// ProgramsPerModule is how many independent programs share a module, and so the cost of compiling
+// programsPerModule is how many independent programs share a module, and so the cost of compiling
 // the runtime. A program alone in its module gets more of the whole-program passes, so one seed in
 // aloneEvery gives that.
 const (
-	ProgramsPerModule = 16
+	programsPerModule = 16
 	aloneEvery        = 4
+	edgesPerModule    = 64
 )
 
 //go:embed preamble.qz
@@ -40,15 +41,24 @@ type Program struct {
 
 // Generate returns the module of a seed, which is always the same.
 func Generate(seed uint64) Module {
-	count := ProgramsPerModule
+	count := programsPerModule
 	if seed%aloneEvery == 0 {
 		count = 1
 	}
+	return generate(seed, count, (*generator).program)
+}
+
+// GenerateEdges returns a module of many tiny programs that go to the edges of ranges and of vectors.
+func GenerateEdges(seed uint64) Module {
+	return generate(seed, edgesPerModule, (*generator).edgeProgram)
+}
+
+func generate(seed uint64, count int, program func(*generator) *function) Module {
 	m, random := Module{Source: preamble}, rand.New(rand.NewPCG(seed, 0))
 	var entries []string
 	for len(entries) < count {
 		g := newGenerator(random, fmt.Sprintf("_%d", len(entries)))
-		entry := g.program()
+		entry := program(g)
 		outcome, keep := g.execute(entry)
 		if !keep {
 			continue
@@ -59,11 +69,11 @@ func Generate(seed uint64) Module {
 		m.Programs = append(m.Programs, Program{slices.Repeat([]string{"x"}, len(entries)), want})
 		entries = append(entries, entry.name)
 	}
-	if count == 1 {
-		m.Source += "fun main() {\n    " + entries[0] + "();\n}\n"
-	} else {
-		m.Source += "fun main() {\n    make[vec[fun[()]]](" + strings.Join(entries, ", ") + ").(args().length - 1)();\n}\n"
+	chosen := entries[0]
+	if count > 1 {
+		chosen = "make[vec[fun[()]]](" + strings.Join(entries, ", ") + ").(args().length - 1)"
 	}
+	m.Source += "fun main() " + braced(chosen+"();\nread_globals();") + "\n"
 	return m
 }
 

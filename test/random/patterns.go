@@ -30,14 +30,15 @@ func literalPattern(text string, wanted value) pattern {
 	return pattern{text, func(_ *frame, x value) bool { return x == wanted }}
 }
 
+func (t *typ) integerPattern(x uint64) pattern { return literalPattern(t.digits(t.wrap(x)), t.wrap(x)) }
+
 func isMatchable(t *typ) bool { return t.isSum() || t.kind == integerKind || t == stringType }
 
 // pattern returns one that may fail to match, if t has such, and declares its variables.
 func (g *generator) pattern(t *typ) pattern {
 	switch {
 	case t.kind == integerKind:
-		x := t.wrap(oneOf(g, g.Uint64N(8), g.Uint64N(8), g.Uint64N(8), g.edge(t)))
-		return literalPattern(t.digits(x), x)
+		return t.integerPattern(oneOf(g, g.Uint64N(8), g.edge(t)))
 	case t == stringType:
 		text := oneOf(g, "", "a", "ab", "quartz")
 		return literalPattern(strconv.Quote(text), text)
@@ -60,7 +61,7 @@ func (g *generator) bindingPattern(t *typ, tag int) pattern {
 }
 
 func (g *generator) subject(depth int) *expr {
-	if x := g.operand((*typ).isSum); x != nil && !g.oneIn(4) {
+	if x := g.operand((*typ).isSum); x != nil && !g.oneIn(3) {
 		return x
 	}
 	t := g.someType()
@@ -68,7 +69,7 @@ func (g *generator) subject(depth int) *expr {
 	case !isMatchable(t):
 		return nil
 	case t.kind == integerKind && !g.oneIn(4):
-		return masked(g.expr(t, depth), 7)
+		return plus(masked(opaque(g.expr(t, depth)), 7), g.IntN(4)-1)
 	}
 	return g.expr(t, depth)
 }
@@ -94,7 +95,13 @@ func (g *generator) arms(t *typ, body func(*arm)) (arms []arm) {
 		}
 		return arms
 	}
-	for range oneOf(g, 1, 1, 2, 3, 6) {
+	if t.kind == integerKind && g.oneIn(2) { // enough for a jump table
+		lowest := oneOf(g, 0, 0, 2, g.edge(t))
+		for _, i := range g.Perm(8)[:6] {
+			add(func() pattern { return t.integerPattern(lowest + uint64(i)) })
+		}
+	}
+	for range 1 + g.IntN(3) {
 		add(func() pattern { return g.pattern(t) })
 	}
 	add(func() pattern { return wildcard })

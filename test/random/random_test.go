@@ -13,18 +13,22 @@ import (
 )
 
 var (
-	first     = flag.Uint64("first", 0, "the first seed")
-	seeds     = flag.Uint64("seeds", 12, "how many seeds to try")
-	nodeEvery = flag.Uint64("node-every", 5, "run one seed in this many on Node too")
+	first     = flag.Uint64("first", 1, "the first seed")
+	seeds     = flag.Uint64("seeds", 20, "how many seeds to try")
+	nodeEvery = flag.Uint64("node-every", 19, "run one seed in this many on Node too")
 	keep      = flag.String("keep", "", "a folder for the source of each module that fails")
 )
 
-func TestRandomPrograms(t *testing.T) {
+func TestRandomPrograms(t *testing.T) { trySeeds(t, Generate, qztest.Modes...) }
+
+func TestRandomEdges(t *testing.T) { trySeeds(t, GenerateEdges, qztest.Optimised) }
+
+func trySeeds(t *testing.T, generate func(uint64) Module, modes ...qztest.Mode) {
 	programs, panics := 0, 0
 	for seed := *first; seed < *first+*seeds; seed++ {
-		m := Generate(seed)
-		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { m.test(t, seed%*nodeEvery == 0) }) && *keep != "" {
-			testenv.WriteFile(t, filepath.Join(*keep, fmt.Sprint(seed, ".qz")), m.Source)
+		m := generate(seed)
+		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { m.test(t, modes, seed%*nodeEvery == 0) }) && *keep != "" {
+			testenv.WriteFile(t, filepath.Join(*keep, fmt.Sprintf("%s_%d.qz", t.Name(), seed)), m.Source)
 		}
 		for _, p := range m.Programs {
 			programs, panics = programs+1, panics+p.Want.Status
@@ -33,8 +37,8 @@ func TestRandomPrograms(t *testing.T) {
 	t.Logf("%d programs, of which %d end in a panic", programs, panics)
 }
 
-func (m Module) test(t *testing.T, onNode bool) {
-	for _, mode := range qztest.Modes {
+func (m Module) test(t *testing.T, modes []qztest.Mode, onNode bool) {
+	for _, mode := range modes {
 		binary := qztest.Build(t, mode.Options(qztest.Source(m.Source)))
 		m.Check(t, string(mode), m.runOnWazero(t, binary))
 		if onNode && mode == qztest.Optimised {

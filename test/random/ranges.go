@@ -35,7 +35,7 @@ func (g *generator) near(x *expr) *expr { return plus(x, oneOf(g, 0, 0, 1, -1)) 
 // probe compares two numbers again and again, where earlier tests almost decide the later ones.
 func (g *generator) probe() *stmt {
 	defer g.nested()()
-	first, x := g.let(g.index(2)), g.latest()
+	first, x := g.let(oneOf(g, g.index(2), opaque(integer(i32Type, oneOf(g, math.MaxInt32, math.MinInt32, -1, 0))))), g.latest()
 	y := oneOf(g, g.index(1), g.fixed(g.IntN(9)-1), opaque(g.near(x)))
 	second := g.let(y)
 	y = g.latest()
@@ -52,14 +52,25 @@ func (g *generator) guardedAccess() *stmt {
 		return nil
 	}
 	defer g.nested()()
-	declaration := g.let(oneOf(g, g.index(2), opaque(g.near(length(v))), opaque(g.near(g.fixed(0)))))
-	i, offset := g.latest(), oneOf(g, 0, 0, 1, -1)
-	slip := func() int { return oneOf(g, 0, 0, 1) }
-	low := compare(">=", i, integer(i32Type, -offset-slip()))
+	offset := oneOf(g, 0, 0, 1, -1)
+	above, below := opaque(plus(length(v), -offset)), opaque(integer(i32Type, -1-offset))
+	declaration, i := g.let(oneOf(g, g.index(2), above, below, g.near(oneOf(g, above, below)))), g.latest()
+	low := compare(">=", i, integer(i32Type, -offset-g.slip()))
 	high := oneOf(g,
-		compare("<", plus(i, offset-slip()), length(v)),
-		compare("<=", i, plus(length(v), slip()-offset-1)),
+		compare("<", plus(i, offset-g.slip()), length(v)),
+		compare("<=", i, plus(length(v), g.slip()-offset-1)),
 		compare(oneOf(g, "<", "<", "<="), cast(plus(i, offset), u32Type), cast(length(v), u32Type)))
-	guard := oneOf(g, logical("&&", low, high), logical("&&", high, low), high)
+	guard := oneOf(g, logical("&&", low, high), logical("&&", high, low))
+	if g.slip() > 0 {
+		guard = oneOf(g, low, high)
+	}
 	return sequence(declaration, branch(testOf(guard), g.observe(g.element(v, plus(i, offset)), 0), nil))
+}
+
+// finale is likely to run just out of range. It comes last, where a panic cuts nothing short.
+func (g *generator) finale() *stmt {
+	defer g.nested()()
+	g.scope, g.isRash = nil, true
+	declaration := g.let(g.construct(g.vecOf(oneOf(g, numberTypes...)), 0))
+	return sequence(declaration, oneOf(g, g.kernel, g.kernel, g.guardedAccess)())
 }

@@ -78,6 +78,7 @@ func (g *generator) statement() *stmt {
 		{"let both", 1, g.letBoth},
 		{"assign", 6, func() *stmt { return g.assignTo(g.variable(func(*typ) bool { return true })) }},
 		{"store", 8, func() *stmt { return g.assignTo(g.path(1, func(e *expr) bool { return e.locate != nil })) }},
+		{"link", 2, g.link},
 		{"change", 4, g.changeCollection},
 		{"observe", 4, func() *stmt { return g.observe(g.expr(g.someType(), 2), 1) }},
 		{"probe", 3, g.probe},
@@ -110,8 +111,6 @@ func (g *generator) smallBlock() *stmt {
 func report() *stmt {
 	return effect(`println("{}", trace)`, func(f *frame, _ []value) { fmt.Fprintln(&f.stdout, f.trace) })
 }
-
-func collect() *stmt { return effect("perform_gc()", func(*frame, []value) {}) }
 
 func (g *generator) let(x *expr) *stmt {
 	v := g.declare(x.typ, true)

@@ -97,6 +97,11 @@ func (g *generator) vecOf(t *typ) *typ { return g.structural(vecKind, "vec["+t.n
 
 func (g *generator) optionalOf(t *typ) *typ { return g.structural(optionalKind, t.name+"?", nil, t) }
 
+func (g *generator) pairOf(a, b *typ) *typ {
+	name := fmt.Sprintf("Pair[%s, %s]", a, b)
+	return g.intern(typ{name: name, kind: structKind, literal: name, parts: []*typ{a, b}})
+}
+
 func (g *generator) funOf(parts ...*typ) *typ {
 	last := len(parts) - 1
 	return g.structural(funKind, fmt.Sprintf("fun[(%s), %s]", list(parts[:last], (*typ).String), parts[last]), parts...)
@@ -116,6 +121,7 @@ func (g *generator) newType() *typ {
 		{"enum type", 3, g.declareEnum},
 		{"interface type", 2, g.declareInterface},
 		{"vec type", 4, func() *typ { return g.vecOf(a) }},
+		{"grid type", 2, func() *typ { return g.vecOf(g.vecOf(oneOf(g, numberTypes...))) }},
 		{"optional type", 3, func() *typ { return g.optionalOf(a) }},
 		{"result type", 2, func() *typ { return g.structural(resultKind, fmt.Sprintf("(%s or %s)", a, b), a, b) }},
 		{"fun type", 3, func() *typ { return g.funOf(several(1+g.IntN(3), g.someType)...) }},
@@ -129,8 +135,7 @@ func (g *generator) newType() *typ {
 			if g.oneIn(2) {
 				return g.structural(enumKind, fmt.Sprintf("Either[%s, %s]", a, b), a, b)
 			}
-			name := fmt.Sprintf("Pair[%s, %s]", a, b)
-			return g.intern(typ{name: name, kind: structKind, literal: name, parts: []*typ{a, b}})
+			return g.pairOf(a, b)
 		}},
 	})
 }
