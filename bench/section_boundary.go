@@ -55,11 +55,28 @@ func (b *bench) scaled(count int) int {
 	return count
 }
 
+// assemblyScriptBindings builds the twin of greet.qz, with the compiler and flags of the peers.
+func (b *bench) assemblyScriptBindings() (string, error) {
+	work := filepath.Join(b.scratch, assemblyScript)
+	if err := os.CopyFS(work, os.DirFS(filepath.Join(peerSources, assemblyScript))); err != nil {
+		return "", err
+	}
+	module := filepath.Join(b.scratch, "theirs.wasm")
+	install := exec.Command("npm", "install", "--prefix", work, "--no-audit", "--no-fund", "--ignore-scripts")
+	build := exec.Command(filepath.Join(work, "node_modules/.bin/asc"), "bench/boundary/greet.ts",
+		"-O3", "--runtime", "incremental", "--bindings", "esm", "-o", module)
+	if _, err := timeCommand(install); err != nil {
+		return "", err
+	}
+	_, err := timeCommand(build)
+	return module, err
+}
+
 func (b *bench) stringRoundTrips() error {
 	if !b.hasPeer(assemblyScript) || !slices.Contains(b.engines, node) {
 		return nil
 	}
-	theirs, err := b.module(assemblyScript, "bindings/greet")
+	theirs, err := b.assemblyScriptBindings()
 	if err != nil {
 		return err
 	}
