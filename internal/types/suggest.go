@@ -166,6 +166,8 @@ func wrapperHabit(name string, kind Kind) string {
 		return "an optional is unwrapped with `x!`"
 	case kind == Optional && (name == "is_some" || name == "is_none"):
 		return "compare it with `nil`"
+	case kind == Optional && name == "unwrap_or":
+		return "write `or_else(x, fallback)`"
 	case name == "unwrap_or":
 		return "choose the default with a `match`"
 	}
