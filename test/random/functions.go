@@ -18,7 +18,7 @@ type function struct {
 func (g *generator) program() *function {
 	g.types = []*typ{i32Type, oneOf(g, basicTypes...), g.vecOf(oneOf(g, i32Type, oneOf(g, numberTypes...)))}
 	g.boxable = []*typ{oneOf(g, basicTypes...), g.types[2]}
-	for range g.IntN(5) {
+	for range g.IntN(7) {
 		t := g.newType()
 		g.types = append(g.types, t, t)
 		if t.kind < anyKind && !slices.Contains(g.types, anyType) && !slices.ContainsFunc(g.boxable, t.reflectsLike) {
@@ -167,7 +167,7 @@ func (g *generator) declareFunction() {
 func (g *generator) recursiveBody(fn *function, params []*expr) *stmt {
 	counter := params[0]
 	g.scope[len(g.scope)-len(params)].isMutable = false
-	base := branch(testOf(compare("<=", counter, integer(i32Type, 0))), give(g.expr(g.result, 1)), nil)
+	base := branch(testOf(compare("<=", counter, integer(i32Type, 0))), give(g.returned()), nil)
 	work := g.statementList(g.IntN(2))
 	recurse := func() *expr {
 		return fn.apply(parameter, append([]*expr{plus(counter, -1-g.IntN(2))}, each(params[1:], func(p *expr) *expr { return g.expr(p.typ, g.IntN(2)) })...))
@@ -179,13 +179,13 @@ func (g *generator) recursiveBody(fn *function, params []*expr) *stmt {
 	case g.oneIn(2):
 		return sequence(base, work, give(recurse()))
 	}
-	return sequence(base, work, g.let(recurse()), g.statementList(1), give(g.expr(g.result, 1)))
+	return sequence(base, work, g.let(recurse()), g.statementList(1), give(g.returned()))
 }
 
 func (g *generator) declareMethod(iface, receiver *typ) closure {
 	text, instantiate := g.define([]*typ{receiver, iface.parts[0]}, iface.last(), func([]*expr) *stmt {
 		g.scope[len(g.scope)-2].name = "self"
-		return sequence(g.statementList(g.IntN(2)), give(g.expr(g.result, 1)))
+		return sequence(g.statementList(g.IntN(2)), give(g.returned()))
 	})
 	text = "fun " + iface.literal + strings.Replace(text, "self: "+receiver.name, "self", 1)
 	g.declarations = append(g.declarations, "module "+receiver.name+": "+iface.name+" "+braced(text))
@@ -204,7 +204,7 @@ func (g *generator) closure(t *typ, depth int) *expr {
 			return give(g.expr(g.result, min(depth-1, 0)))
 		}
 		g.budget = 0
-		return sequence(g.statementList(g.IntN(3)), give(g.expr(g.result, 1)))
+		return sequence(g.statementList(g.IntN(3)), give(g.returned()))
 	})
 	text = strings.Join(each(strings.Split(text, "\n"), strings.TrimSpace), " ")
 	return &expr{text: "(fun " + text + ")", typ: t, eval: func(f *frame) value { return instantiate(maps.Clone(f.locals)) }}

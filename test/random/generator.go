@@ -43,8 +43,8 @@ type expr struct {
 	text string
 	typ  *typ
 	eval func(*frame) value
-	// locate, if the expression can be assigned, evaluates its parts and returns what stores there.
-	locate func(*frame) func(value)
+	// locate, if the expression can be assigned, evaluates its parts and returns what finds its cell.
+	locate func(*frame) func() *value
 }
 
 func newGenerator(random *rand.Rand, suffix string) *generator {
@@ -119,7 +119,7 @@ func (g *generator) variable(fits func(*typ) bool) *expr {
 func (v *variable) use() *expr {
 	e := &expr{text: v.name, typ: v.typ, eval: func(f *frame) value { return *f.cell(v) }}
 	if v.isMutable {
-		e.locate = func(f *frame) func(value) { return func(x value) { *f.cell(v) = x } }
+		e.locate = func(f *frame) func() *value { return func() *value { return f.cell(v) } }
 	}
 	return e
 }

@@ -97,6 +97,13 @@ func (s site) checkIndex(index value, length int) int {
 	return int(i)
 }
 
+func (s site) unwrap(optional value) value {
+	if optional.(variant).tag == 0 {
+		s.fail("unwrapped a nil value")
+	}
+	return optional.(variant).payload
+}
+
 // execute evaluates a program, and tells whether it is worth keeping: it ends soon, and only after
 // it has reached most of its code.
 func (g *generator) execute(entry *function) (m *machine, keep bool) {

@@ -52,9 +52,9 @@ func (g *generator) into(x *expr, depth int) *expr {
 
 func field(x *expr, i int) *expr {
 	e := apply(x.typ.parts[i], "$."+partName(i), func(_ *frame, x []value) value { return x[0].(*object).items[i] }, x)
-	e.locate = func(f *frame) func(value) {
+	e.locate = func(f *frame) func() *value {
 		o := x.eval(f).(*object)
-		return func(x value) { o.items[i] = x }
+		return func() *value { return &o.items[i] }
 	}
 	return e
 }
@@ -80,9 +80,9 @@ func (g *generator) element(x, index *expr) *expr {
 		items := x[0].(*object).items
 		return items[at.checkIndex(x[1], len(items))]
 	}, x, index)
-	e.locate = func(f *frame) func(value) {
+	e.locate = func(f *frame) func() *value {
 		o, i := x.eval(f).(*object), index.eval(f)
-		return func(x value) { o.items[at.checkIndex(i, len(o.items))] = x }
+		return func() *value { return &o.items[at.checkIndex(i, len(o.items))] }
 	}
 	return e
 }
@@ -135,12 +135,7 @@ func (g *generator) intoSum(x *expr) *expr {
 			return variant{}
 		}, x)
 	case t.kind == optionalKind && g.oneIn(4):
-		return apply(t.last(), "($!"+string(at)+")", func(_ *frame, x []value) value {
-			if x[0].(variant).tag == 0 {
-				at.fail("unwrapped a nil value")
-			}
-			return x[0].(variant).payload
-		}, x)
+		return apply(t.last(), "($!"+string(at)+")", func(_ *frame, x []value) value { return at.unwrap(x[0]) }, x)
 	case t.kind == resultKind && g.result != nil && g.result.kind == resultKind && g.result.last() == t.last():
 		return apply(t.parts[0], "$.try", func(_ *frame, x []value) value {
 			if x[0].(variant).tag == 1 {

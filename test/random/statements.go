@@ -133,32 +133,6 @@ func (g *generator) letBoth() *stmt {
 	}, result)
 }
 
-func (g *generator) assignTo(target *expr) *stmt {
-	if target == nil || target.locate == nil {
-		return nil
-	}
-	t := target.typ
-	if !t.isNumber() && t != stringType || g.oneIn(2) {
-		return assign(target, g.expr(t, 2))
-	}
-	op, at := g.operator(t), g.site()
-	if slices.ContainsFunc(g.scope, func(v *variable) bool { return v.name == target.text }) {
-		operand := g.rightOperand(op, t, 1)
-		s := assign(target, binary(op, target, operand, at))
-		s.text = target.text + " " + op + "=" + string(at) + " " + operand.text + ";"
-		return s
-	}
-	return assign(target, binary(op, target, g.rightOperand(op, t, 1), at))
-}
-
-func assign(target, x *expr) *stmt {
-	return &stmt{target.text + " = " + x.text + ";", func(f *frame) flow {
-		store := target.locate(f)
-		store(x.eval(f))
-		return onward
-	}}
-}
-
 func isCollection(t *typ) bool { return t.kind == vecKind || t.kind == mapKind }
 
 func (g *generator) changeCollection() *stmt {
@@ -244,7 +218,7 @@ func (g *generator) jump() *stmt {
 	case g.inLoop && !g.oneIn(4):
 		return branch(condition, oneOf(g, leave("break", breaking), leave("continue", continuing)), nil)
 	case g.result != nil:
-		return branch(condition, give(g.expr(g.result, 1)), nil)
+		return branch(condition, give(g.returned()), nil)
 	}
 	return nil
 }

@@ -64,6 +64,14 @@ func (t *typ) isNumber() bool { return t.kind <= floatKind }
 
 func (t *typ) isSum() bool { return enumKind <= t.kind && t.kind <= resultKind }
 
+// isKey reports whether t can be hashed, and its values never change.
+func (t *typ) isKey() bool {
+	if t.isSum() {
+		return !slices.ContainsFunc(t.parts, func(part *typ) bool { return part != nil && (part.isSum() || !part.isKey()) })
+	}
+	return t.kind == integerKind || t == boolType || t == stringType
+}
+
 func (t *typ) last() *typ { return t.parts[len(t.parts)-1] }
 
 func (t *typ) is(other *typ) bool { return t == other }
@@ -125,10 +133,14 @@ func (g *generator) newType() *typ {
 		{"optional type", 3, func() *typ { return g.optionalOf(a) }},
 		{"result type", 2, func() *typ { return g.structural(resultKind, fmt.Sprintf("(%s or %s)", a, b), a, b) }},
 		{"fun type", 3, func() *typ { return g.funOf(several(1+g.IntN(3), g.someType)...) }},
-		{"any type", 1, func() *typ { return anyType }},
+		{"nested optional type", 1, func() *typ { return g.optionalOf(g.optionalOf(a)) }},
+		{"any type", 2, func() *typ { return anyType }},
 		{"anonymous type", 1, func() *typ { return g.anonymousStruct(a, b) }},
-		{"map type", 1, func() *typ {
+		{"map type", 2, func() *typ {
 			key := oneOf(g, i32Type, u64Type, byteType, stringType)
+			if b.isKey() {
+				key = b
+			}
 			return g.structural(mapKind, fmt.Sprintf("map[%s, %s]", key, a), key, a)
 		}},
 		{"generic type", 1, func() *typ {
