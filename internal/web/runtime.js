@@ -232,6 +232,11 @@ export function checkLease(lease) {
 
 // The ends of a program.
 
+/** A program that was compiled to be interruptible calls this as it works, and ends if it throws. */
+export function quartz_poll() {
+  if (typeof options.poll === "function") options.poll();
+}
+
 /** @type {number[]} */
 export const complaint = [];
 
