@@ -21,6 +21,7 @@ import (
 //	quartz             with a main, it prints exactly the next block, fenced as output; without, it is only checked
 //	quartz error       it fails to compile, and the diagnostics hold each line of the output block
 //	quartz panic       it fails when run, and standard error holds each line of the output block
+//	quartz web         it needs a browser, so it is only checked
 //	quartz file=a/b.qz it is a file for the next example to import
 
 var fencedBlock = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")
@@ -73,7 +74,7 @@ func (e *example) test(t *testing.T) {
 	var options compiler.Options
 	options.FS, options.Entry = e.files, "main.qz"
 	switch {
-	case e.kind == "" && e.output == nil && !declaresMain.Match(e.files["main.qz"].Data):
+	case e.kind == "web", e.kind == "" && e.output == nil && !declaresMain.Match(e.files["main.qz"].Data):
 		options.Test = true
 		if diagnostics, _ := checkExample(t, options); diagnostics != "" {
 			t.Error(diagnostics)

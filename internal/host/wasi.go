@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -69,6 +70,9 @@ func (m *Module) linkWASI(ctx context.Context, options Options) error {
 		module, name, _ := imported.Import()
 		if options.Extension.offers(module, name) || options.function(module, name) != nil {
 			continue
+		}
+		if strings.HasPrefix(module, "std::web") {
+			return errors.New("the program uses std::web, which needs a browser; run it with --target web")
 		}
 		definition := definitions[name]
 		if module != wasi.ModuleName || definition == nil {
