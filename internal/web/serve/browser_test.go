@@ -3,7 +3,10 @@ package serve_test
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,9 +34,20 @@ func site(t *testing.T, file string, options compiler.Options) *serve.Site {
 	return &serve.Site{Assets: options.FS, Build: build}
 }
 
+// proxy serves the site, and returns a handler that a test can add to.
+func proxy(t *testing.T, site *serve.Site) *httputil.ReverseProxy {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() { _ = site.Serve(listener) }()
+	return httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: listener.Addr().String()})
+}
+
 func TestWebLibrary(t *testing.T) {
 	routes := http.NewServeMux()
-	routes.Handle("/", site(t, "testdata/library.qz", compiler.Options{GCStress: true}))
+	routes.Handle("/", proxy(t, site(t, "testdata/library.qz", compiler.Options{GCStress: true})))
 	routes.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.Header().Set("Content-Type", "text/plain")
@@ -78,7 +92,11 @@ const manualFrames = `<script>
 </script>`
 
 func TestGame(t *testing.T) {
-	game := site(t, "../../../examples/web/glimmer.qz", compiler.Options{})
+	game := proxy(t, site(t, "../../../examples/web/glimmer.qz", compiler.Options{}))
+	game.ModifyResponse = func(r *http.Response) error {
+		r.Header.Del("Content-Length") // the page will grow
+		return nil
+	}
 	tab := browser.Open(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if game.ServeHTTP(w, r); r.URL.Path == "/" {
 			fmt.Fprint(w, manualFrames)
