@@ -87,7 +87,7 @@ func (f *function) literalPart(text string) []value {
 
 // cutHole splits a format around its first `{}` or `{:spec}`.
 func cutHole(format string) (before, spec, after string, found bool) {
-	for start := 0; start < len(format); start++ {
+	for start := range len(format) {
 		if format[start] != '{' {
 			continue
 		}
