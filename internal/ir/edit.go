@@ -130,6 +130,6 @@ func (f *Func) KeepValues(wanted func(*Value) bool) {
 
 // Reset turns v into another operation of the same type, in place.
 func (v *Value) Reset(op Op, args ...*Value) {
-	v.Op, v.Int, v.Aux, v.Width, v.Class = op, 0, nil, Full, 0
+	v.Op, v.Int, v.Aux, v.Width, v.Checked, v.Class = op, 0, nil, Full, false, 0
 	v.Args = append(v.Args[:0], args...)
 }

@@ -48,6 +48,8 @@ type Global struct {
 	Type Type
 	Init int64 // as in Const
 	Data *Data // when set, the initial value is this data's address
+
+	SetFirst bool // nothing reads it before it is written, so Init does not matter
 }
 
 // Data is a run of static bytes that holds no references. It is never empty, and only the data that
@@ -134,16 +136,17 @@ type Block struct {
 
 // A Value is an operation and its result. Op documents the use of Args, Int and Aux.
 type Value struct {
-	ID    int32
-	Op    Op
-	Type  Type
-	Width Width // of a Load or Store
-	Class Class // of a Load or Store
-	Int   int64
-	Args  []*Value
-	Aux   any
-	Block *Block
-	Pos   *Position // of a call, check or allocation; may be nil
+	ID      int32
+	Op      Op
+	Type    Type
+	Width   Width // of a Load or Store
+	Checked bool  // of a Load: it is safe wherever the CheckIndex of its element would pass
+	Class   Class // of a Load or Store
+	Int     int64
+	Args    []*Value
+	Aux     any
+	Block   *Block
+	Pos     *Position // of a call, check or allocation; may be nil
 }
 
 // A Position is a place in the source, for call traces and profiles.

@@ -29,7 +29,7 @@ import (
 //	  z = Phi i32 entry:x more:y
 //	  Return z
 //
-// The other attributes are bits8, shape:SIZE:REFS, sig:PARAMS>RESULTS, data:"TEXT" and scratch:SIZE.
+// The other attributes are bits8, checked, shape:SIZE:REFS, sig:PARAMS>RESULTS, data:"TEXT" and scratch:SIZE.
 // A bare number as an operand, such as 1 or 1:i64, stands for a Const in the entry block.
 func Parse(text string) (*Program, error) {
 	p := &parser{
@@ -247,6 +247,8 @@ func (p *parser) parseAttribute(v *Value, word string) bool {
 	switch key, rest, _ := strings.Cut(word, ":"); key {
 	case "bits8":
 		v.Width = Bits8
+	case "checked":
+		v.Checked = true
 	case "class":
 		v.Class = Class(p.number(rest))
 		p.program.Classes = max(p.program.Classes, int(v.Class)+1)

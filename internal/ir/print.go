@@ -107,6 +107,9 @@ func (v *Value) Definition() string {
 	if v.Width == Bits8 {
 		text += " bits8"
 	}
+	if v.Checked {
+		text += " checked"
+	}
 	return text + auxText(v.Aux)
 }
 

@@ -117,6 +117,9 @@ func (p *program) finishGlobals() {
 		if g.ready != nil && g.ready.Init == 0 {
 			f.emitAux(ir.GlobalSet, ir.Void, g.ready, f.i32(1))
 		}
+		for _, slot := range g.slots {
+			slot.SetFirst = g.ready != nil && g.ready.Init == 1
+		}
 	}
 	f.finish(nil)
 }

@@ -97,7 +97,13 @@ func (f *function) indexPlace(collection, index syntax.Expr, undisturbed bool) p
 		return f.elementAddress(element, data, i)
 	}
 	return place{
-		func() value { return f.loadElement(element, address()) },
+		func() value {
+			loads := f.loadElement(element, address())
+			for _, load := range loads {
+				load.Checked = t.Kind == types.String || t.Kind == types.Struct
+			}
+			return loads
+		},
 		func(v value) { f.storeElement(element, address(), 0, v) },
 	}
 }

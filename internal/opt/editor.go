@@ -166,7 +166,7 @@ func (e *editor) add(b *ir.Block, op ir.Op, t ir.Type, args ...*ir.Value) *ir.Va
 // twin returns a value like v, with the same arguments, in no block.
 func (e *editor) twin(v *ir.Value) *ir.Value {
 	w := e.NewValue(v.Op, v.Type, v.Args...)
-	w.Width, w.Class, w.Int, w.Aux, w.Pos = v.Width, v.Class, v.Int, v.Aux, v.Pos
+	w.Width, w.Checked, w.Class, w.Int, w.Aux, w.Pos = v.Width, v.Checked, v.Class, v.Int, v.Aux, v.Pos
 	return w
 }
 

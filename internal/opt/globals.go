@@ -6,6 +6,48 @@ import (
 	"quartz/internal/ir"
 )
 
+// settleGlobals is foldGlobals for a program in SSA form, where a global may also turn out to be
+// initialised to a constant, perhaps by way of others.
+func settleGlobals(p *program) {
+	const maxChain = 8
+	for range maxChain {
+		foldGlobals(p)
+		initialisers := slices.DeleteFunc(slices.Clone(p.Funcs), func(f *ir.Func) bool {
+			return !slices.ContainsFunc(p.facts[f.ID].written, func(g *ir.Global) bool { return g.SetFirst && g.Type != ir.Ref })
+		})
+		writes, settled := make([]int, p.globalCount), false
+		for _, f := range initialisers {
+			for _, g := range p.facts[f.ID].written {
+				writes[g.ID]++
+			}
+		}
+		for _, f := range initialisers {
+			p.editors[0].edit(f, pass{"refresh", isStale, simplifying}, pass{"preset globals", func(e *editor) bool {
+				found := e.presetGlobals(writes)
+				settled = settled || found
+				return found
+			}, tidying})
+		}
+		if !settled {
+			return
+		}
+	}
+	foldGlobals(p)
+}
+
+// presetGlobals makes an initial value of each constant that is a global's only write, and precedes its reads.
+func (e *editor) presetGlobals(writes []int) (found bool) {
+	for _, b := range e.Blocks {
+		for _, v := range b.Values {
+			if g, _ := v.Aux.(*ir.Global); v.Op == ir.GlobalSet && g.SetFirst && writes[g.ID] == 1 && g.Type != ir.Ref && v.Args[0].Op == ir.Const {
+				g.Init, found = v.Args[0].Int, true
+				remove(v)
+			}
+		}
+	}
+	return found
+}
+
 // foldGlobals turns globals that are never written into constants, and drops the writes to those that
 // are never read. A reference stays in its global even then, since that keeps its object alive.
 func foldGlobals(p *program) {

@@ -39,7 +39,7 @@ func cost(v *ir.Value) int {
 	case ir.Alloc:
 		return 6
 	case ir.CheckIndex, ir.Check, ir.Barrier:
-		return 2
+		return 2 * int(boolBits(!isProvedCheck(v)))
 	}
 	if v.Op.IsConstant() {
 		return 0

@@ -46,10 +46,12 @@ func pipeline(options Options) []stage {
 		escape     = pass{"replace objects", replaceObjects, simplifying}
 		tailCalls  = pass{"loop tail calls", loopTailCalls, simplifying}
 		selfInline = pass{"inline self", inlineSelf, simplifying}
+		flatten    = pass{"flatten loops", flattenLoops, simplifying}
 		hoist      = pass{"hoist invariants", hoistInvariants, refreshing}
 		carry      = pass{"carry fields", carryFields, simplifying}
 		ranges     = pass{"use ranges", useRanges, refreshing}
 		version    = pass{"version loops", versionLoops, simplifying}
+		dropProved = pass{"drop proved checks", dropProvedChecks, tidying}
 		switches   = pass{"build switches", buildSwitches, tidying}
 		selects    = pass{"build selects", buildSelects, refreshing}
 		unroll     = pass{"unroll loops", unrollLoops, refreshing}
@@ -65,14 +67,14 @@ func pipeline(options Options) []stage {
 	inlining := repeated(inline, thread, split, escape)
 	return []stage{
 		prune, foldGlobals, everywhere(promote),
-		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
+		prune, settleGlobals, trimSignatures, summariseEffects, findRepeated,
 		bottomUp(refresh, inlining, useEffects),
 		prune, specialise, prune, devirtualise,
-		prune, foldGlobals, trimSignatures, summariseEffects, findRepeated,
+		prune, settleGlobals, trimSignatures, summariseEffects, findRepeated,
 		bottomUp(refresh, inline, ifChanged(inlining)),
 		prune,
-		runtimeFirst(tailCalls, selfInline, hoist, carry, ranges, refresh, version, switches, selects, unroll, rotate,
-			divide, barriers, expand, refresh, finish),
+		runtimeFirst(tailCalls, selfInline, repeated(flatten), hoist, carry, ranges, refresh, version, dropProved,
+			switches, selects, unroll, rotate, divide, barriers, expand, refresh, finish),
 		prune,
 	}
 }

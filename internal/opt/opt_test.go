@@ -158,19 +158,30 @@ func TestIdioms(t *testing.T) {
 		"a tested index needs no check":  {"if n >= 0 && n < v.length { n = v.(n); }", counts{"CheckIndex": 0}},
 		"one past the end keeps it":      {"if n >= 0 && n <= v.length { n = v.(n); }", counts{"CheckIndex": 1}},
 		"an affine index is guarded":     {"let k = n; for i in 0..k { n += v.(2 * i + k); }", counts{hotCheck: 0, "CheckIndex": 1}},
-		"a local struct is not made":     {"let p = pair { x: n, y: 1 }; while p.x > 9 { p.x /= 3; p.y += 1; } n = p.y;", counts{allocation: 0, "Div": 0}},
-		"nor one that each turn renews":  {"let p = pair { x: n, y: 1 }; for k in v { if k > p.y { p = pair { x: p.y, y: p.x + k }; } } n = p.y;", counts{allocation: 0}},
-		"a local closure is not made":    {"let k = n; n = twice(fun(x: i32): i32 { return x * k; }, n);", counts{allocation: 0, "Call": 0}},
-		"pushing loads only to grow":     {"for i in 0..n { v.push(i); }", counts{"Load": 5, `func:vec::grow.*\n.*Load.*\n.*Load`: 1}},
-		"a small choice has no branch":   {"if n < v.length { n += 1; }", counts{"Select": 1, "Branch": 0}},
-		"a tail call is a jump":          {"if n > 9 { return f(n - v.(0), v); }", counts{"func:f": 0}},
-		"a runaway recursion overflows":  {"if n > -9 { return 1 + f(n + 1, v); }", counts{"func:f": 1}},
+		"a row is found once": {
+			"let k = n; for i in 0..k { if v.(i) > 0 { n += rows.(k).(i); } }", counts{hotCheck: 0, "CheckIndex": 3}},
+		"so is a row that needs no check": {
+			"for k in 0..rows.length { for i in 0..start { if v.(i) > 0 { n += rows.(k).(i); } } }", counts{hotCheck: 0, "CheckIndex": 2}},
+		"a few turns need no loop": {
+			"let k = n; for i in -1..2 { for j in 0..3 { n = n * k + i * j; } }", counts{"Mul": 9, "Branch": 0}},
+		"a computed global is a constant": {"n += volume;", counts{"#1000000\n": 1, "Global": 0}},
+		"unless it is assigned":           {"if n > 0 { volume = n; } n += volume;", counts{"GlobalGet": 1}},
+		"a local struct is not made":      {"let p = pair { x: n, y: 1 }; while p.x > 9 { p.x /= 3; p.y += 1; } n = p.y;", counts{allocation: 0, "Div": 0}},
+		"nor one that each turn renews":   {"let p = pair { x: n, y: 1 }; for k in v { if k > p.y { p = pair { x: p.y, y: p.x + k }; } } n = p.y;", counts{allocation: 0}},
+		"a local closure is not made":     {"let k = n; n = twice(fun(x: i32): i32 { return x * k; }, n);", counts{allocation: 0, "Call": 0}},
+		"pushing loads only to grow":      {"for i in 0..n { v.push(i); }", counts{"Load": 5, `func:vec::grow.*\n.*Load.*\n.*Load`: 1}},
+		"a small choice has no branch":    {"if n < v.length { n += 1; }", counts{"Select": 1, "Branch": 0}},
+		"a tail call is a jump":           {"if n > 9 { return f(n - v.(0), v); }", counts{"func:f": 0}},
+		"a runaway recursion overflows":   {"if n > -9 { return 1 + f(n + 1, v); }", counts{"func:f": 1}},
 		"many cases make a table": {
 			"if n == 1 { v.(0) = 1; } else if n == 2 || n == 3 { v.(1) = 1; } else if n == 5 { n = 0; } else if n == 8 { v.(2) = 1; }",
 			counts{"Switch": 1, "Branch": 0}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := fmt.Sprintf(`struct pair { x: i32, y: i32 }
+				let area = 100 * 100;
+				let volume = area * 100;
+				let rows = make[vec[vec[i32]]]();
 				fun twice(g: fun[(i32), i32], x: i32): i32 { return g(g(x)); }
 				fun f(start: i32, v: vec[i32]): i32 { let n = start; %s return n; }
 				fun main() { f(0, make[vec[i32]]()); }`, c.body)
@@ -180,7 +191,7 @@ func TestIdioms(t *testing.T) {
 			}
 			lowered, _ := lower.Program(checked, lower.Options{})
 			p := lowered.IR
-			p.Exports = []ir.Export{{Name: "f", Func: p.Funcs[slices.IndexFunc(p.Funcs, func(f *ir.Func) bool { return f.Name == "f" })]}}
+			p.Exports = append(p.Exports, ir.Export{Name: "f", Func: p.Funcs[slices.IndexFunc(p.Funcs, func(f *ir.Func) bool { return f.Name == "f" })]})
 			opt.Optimize(p, opt.Options{Verify: true})
 			expect(t, p.String(), c.want)
 		})

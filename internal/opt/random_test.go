@@ -201,7 +201,10 @@ func (g *generator) statement(depth int) string {
 	}
 	return g.pick(depth, "if C {\nS}", "if C {\nS} else {\nS}",
 		"let # = V % 9; if # == 0 { L += 1; } else if # == 1 {\nS} else if # == -2 { c = 5; } else if # == 4 || # == 5 { L = N; } else if # == 7 { a += 1; }",
-		"for # in 0..(V & 7) {@\nS}", "for # in 1..9 {@\nS}", "for # in 0..A.length {@\nif !burn() { break; }\nS}",
+		"for # in 0..(V & 7) {@\nS}", "for # in 1..9 {@\nS}", "for # in -1..2 {@\nS}", "let # = 6; while # >= 1 {@\nS# -= 2; }",
+		"for # in 0..(V & 7) {@ if v.(#) > K { c += rows.(a % 5).(I); } }",
+		"let k# = V; for # in 0..(V & 7) {@ let x# = w.(#); if k# >= 0 && k# < x# && x# < rows.length { c += rows.(k#).(#); } }",
+		"for # in 0..A.length {@\nif !burn() { break; }\nS}",
 		"for # in (V & 3)..(V % 23) {@\nS}", "for # in (V & 3)..(V % 19) {@ A.(I) += A.(I) + #; }",
 		"let # = V & 15; let n# = V % 5; while # >= n# {@ c = c * 3 + A.(I); # -= 1; }",
 		"let # = V & 3; let n# = V % 22; let s# = (V & 3) + 1; while # <= n# {@\nS# += s#; }",

@@ -111,10 +111,43 @@ func (r *ranger) visit(v *ir.Value) {
 
 func (r *ranger) check(v *ir.Value, op ir.Op, x, y *ir.Value) {
 	if r.holds(op, x, y) {
-		remove(v)
 		r.changed = true
+		if v.Op == ir.CheckIndex && r.editor.mayBeFixedInLoop(x, v.Block) {
+			v.Int = provedCheck
+		} else {
+			remove(v)
+		}
 	}
 	r.assume(op, x, y)
+}
+
+// provedCheck, as the Int of a CheckIndex, says that it cannot fail where it stands. It stays for
+// versioning, which must make it again to load the element any earlier.
+const provedCheck = 1
+
+func isProvedCheck(v *ir.Value) bool { return v.Op == ir.CheckIndex && v.Int == provedCheck }
+
+// mayBeFixedInLoop reports whether b is in a loop, and index is not that loop's counter.
+func (e *editor) mayBeFixedInLoop(index *ir.Value, b *ir.Block) bool {
+	if hasConstant(index, ir.Add) {
+		index = index.Args[0]
+	}
+	loop := e.loops().Of(b)
+	isStep := func(v *ir.Value) bool { return hasConstant(v, ir.Add) && v.Args[0] == index }
+	return loop != nil && (index.Op != ir.Phi || index.Block != loop.Header || !slices.ContainsFunc(index.Args, isStep))
+}
+
+func dropProvedChecks(e *editor) bool {
+	changed := false
+	for _, b := range e.Blocks {
+		for _, v := range b.Values {
+			if isProvedCheck(v) {
+				remove(v)
+				changed = true
+			}
+		}
+	}
+	return changed
 }
 
 func (r *ranger) visitArithmetic(v, x, y *ir.Value) {

@@ -61,20 +61,24 @@ type versionPlan struct {
 
 func (p *versionPlan) isFixed(v *ir.Value) bool { return p.isOutside(v) || p.early[v] != nil }
 
-// planVersion chooses what the guards do. While the first turn is certain to get as far as
-// a value, that value may be computed early even if it is not speculable.
+// planVersion chooses what the guards do. A value that is not speculable may still be computed early
+// while the first turn is certain to get as far as it, and so may a checked load while the guards
+// have made every check of a fixed index.
 func (e *editor) planVersion(c countedLoop, done *effects) *versionPlan {
 	p := &versionPlan{guards: &guards{countedLoop: c, editor: e}, early: map[*ir.Value]*ir.Value{}}
-	certain, gain := true, false
+	certain, covered, gain := true, true, false
 	for _, b := range c.Blocks {
 		everyTurn, likely := e.dominators().Dominates(b, c.latch), p.dependsOnData(b)
 		for _, v := range b.Values {
 			switch {
+			case isProvedCheck(v) && (everyTurn && certain || !p.isFixed(v.Args[0])):
 			case likely && p.isPredictable(v):
-				p.moved, gain = append(p.moved, v), gain || v.Op == ir.CheckIndex
+				p.moved, gain = append(p.moved, v), gain || v.Op == ir.CheckIndex && !isProvedCheck(v)
 			case v.Op == ir.CheckIndex || v.Op == ir.Check || v.Op.IsCall():
-				certain = false
-			case everyTurn && (isSpeculable(v) || certain && (v.Op == ir.Load || v.Op.IsGuarded())) && p.allFixed(v.Args) && !done.disturbs(v):
+				certain = certain && isProvedCheck(v)
+				covered = covered && (v.Op != ir.CheckIndex || !p.isFixed(v.Args[0]))
+			case likely && (isSpeculable(v) || covered && v.Checked || everyTurn && certain && (v.Op == ir.Load || v.Op.IsGuarded())) &&
+				p.allFixed(v.Args) && !done.disturbs(v):
 				p.moved, p.early[v] = append(p.moved, v), v
 			}
 		}
