@@ -23,6 +23,7 @@ type lexer struct {
 	diags        []source.Diagnostic
 
 	longStrings []source.Span // the contents of the strings that span lines
+	looseQuote  bool          // a string was never closed
 	cutString   int32         // where the contents start of a string that is taken to lack its closing quote
 }
 

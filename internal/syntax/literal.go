@@ -67,6 +67,7 @@ func (l *lexer) scanString(quote byte) {
 			i++
 		}
 	}
+	l.looseQuote = true
 	l.unclosedLiteral("this string is never closed", "is a `"+string(quote)+"` missing on this line?")
 }
 

@@ -39,11 +39,12 @@ func Parse(file *source.File) (*File, []source.Diagnostic) {
 		return &File{Source: file, HasErrors: true}, diags
 	}
 	p := parseFile(file, guess{})
+	invitesGuesses := p.unbalanced || p.looseQuote || len(p.longStrings) > 0
 	if len(p.diags) > 0 {
 		p = p.secondGuess()
 	}
 	diags = append(diags, p.diagnostics()...)
-	p.file.HasErrors = len(diags) > 0
+	p.file.HasErrors, p.file.InvitesGuesses = len(diags) > 0, invitesGuesses
 	source.Sort(diags)
 	return p.file, diags
 }

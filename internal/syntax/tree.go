@@ -40,6 +40,10 @@ type File struct {
 
 	AttributedLets []*Let // the statements that have attributes
 	HasErrors      bool
+
+	// InvitesGuesses is set by a string that spans lines or never ends, and by a missing or spare
+	// brace. How a syntax error is then read depends on the whole text, not just its declaration.
+	InvitesGuesses bool
 }
 
 // A Decl is a declaration at the top of a file or in a module block.
