@@ -21,10 +21,11 @@ type patch struct {
 	growth   int32       // of this body
 	above    int32       // the growth of all bodies before this one
 
-	excerpt      *source.File
-	decl         *syntax.FuncDecl
-	body         *types.Body
-	syntaxErrors []source.Diagnostic
+	excerpt        *source.File
+	decl           *syntax.FuncDecl
+	body           *types.Body
+	syntaxErrors   []source.Diagnostic
+	invitesGuesses bool
 }
 
 // mostPatches keeps memory flat through a long session. The next edit brings a full check.
@@ -56,19 +57,12 @@ func (f *file) follow(text *source.File) bool {
 		replaced: replaced, origin: origin, growth: end - body.Start - (replaced.End - replaced.Start),
 		excerpt: source.NewFile(text.Name, after[start:end]+"\n"),
 	}
-	if !next.check(f.program, fn) {
+	if !next.check(f.program, fn) || !f.readsAlike(next, text) || f.silencesOthers(next, fn) {
 		return false
 	}
 	f.text = text
 	f.install(next)
 	return true
-}
-
-// hasSyntaxErrorsOutside reports whether the bounds of a body may be the parser's guess.
-func (f *file) hasSyntaxErrorsOutside(body source.Span) bool {
-	return slices.ContainsFunc(f.syntaxErrors, func(d source.Diagnostic) bool {
-		return (d.Span.Start <= body.Start || d.Span.Start >= body.End) && f.patchOver(d.Span.Start) == nil
-	}) || slices.ContainsFunc(f.patches, func(p *patch) bool { return p.replaced != body && len(p.syntaxErrors) > 0 })
 }
 
 // check reports whether the excerpt is still one whole function that can be judged alone.
@@ -84,6 +78,7 @@ func (p *patch) check(in *program, fn *types.Func) bool {
 		return false
 	}
 	p.decl, p.syntaxErrors, p.body = decl, errors, in.CheckEdited(fn, p.excerpt, decl, errors)
+	p.invitesGuesses = tree.InvitesGuesses
 	return p.body != nil
 }
 

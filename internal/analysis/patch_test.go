@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"quartz/internal/load"
 	"quartz/internal/source"
 )
 
@@ -40,7 +41,9 @@ func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
 			w.SetText(mainFile, text)
 			w.Diagnostics()
 			at := random.IntN(len(text))
-			at += strings.IndexAny(text[at:], "\n") // mostly between statements
+			if random.IntN(4) > 0 {
+				at += strings.IndexAny(text[at:], "\n") // mostly between statements
+			}
 			snippet := snippets[random.IntN(len(snippets))]
 			edited, offset := text[:at]+snippet+text[at:], int32(random.IntN(len(text)))
 			w.SetText(mainFile, edited)
@@ -59,5 +62,30 @@ func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
 	}
 	if patched < 60 {
 		t.Errorf("only %d edits were checked alone", patched)
+	}
+}
+
+// Each text is checked without what stands between « and », which is then typed, and the reverse.
+func TestSyntaxErrorsThatReachBeyondTheirFunction(t *testing.T) {
+	const shape = "interface Shape { fun a(self); fun b(self); }\nstruct S {}\n"
+	for name, marked := range map[string]string{
+		"a quote pairs with a later one":     "fun f() {\n    «\"»print(1);\n}\nfun g() {\n    print(\"a\");\n}\n",
+		"an earlier string takes the blame":  "let s = \"a\n\";\nfun f() {\n    «1 1;\n    2 2;\n    3 3;»\n}\n",
+		"layout elsewhere decides the guess": "fun f() {\n    let p = P« x» {\n        x: 1,\n    };\n}\nfun g() {\n    if true {\n        if true {\n      }\n    }\n}\n",
+		"the header shares the line":         "fun f(): str { «?»\n    return 1;\n}\n",
+		"the next function shares the line":  "fun f() {\n    «? ;» } fun g(): str {}\n",
+		"the block may have lost a method":   shape + "module S: Shape {\n    fun a(self) {\n        «?;»\n    }\n}\n",
+	} {
+		before, rest, _ := strings.Cut(marked, "«")
+		typed, after, _ := strings.Cut(rest, "»")
+		clean, broken := before+after, before+typed+after
+		for _, texts := range [][2]string{{clean, broken}, {broken, clean}} {
+			w, fresh := NewWorkspace(load.Config{}), NewWorkspace(load.Config{})
+			w.SetText(mainFile, texts[0])
+			w.Diagnostics()
+			w.SetText(mainFile, texts[1])
+			fresh.SetText(mainFile, texts[1])
+			expect(t, name, problems(w), problems(fresh))
+		}
 	}
 }
