@@ -34,7 +34,7 @@ func (p *printer) stmt(stmt syntax.Stmt) {
 	case *syntax.If:
 		p.conditional("if ", s.Pattern, s.Cond, s.Then)
 		if s.Else != nil {
-			p.text(" else ")
+			p.elseKeyword(p.tokenAfter(s.Then.Span.End))
 			p.stmt(s.Else)
 		}
 	case *syntax.While:
@@ -48,6 +48,16 @@ func (p *printer) stmt(stmt syntax.Stmt) {
 	case *syntax.Continue:
 		p.text("continue;")
 	}
+}
+
+// elseKeyword writes the `else` at an offset: after the brace, unless comments stand between them.
+func (p *printer) elseKeyword(at int32) {
+	if p.hasCommentBefore(at) {
+		p.gap(at, hardBreak, tight)
+	} else {
+		p.text(" ")
+	}
+	p.text("else ")
 }
 
 func (p *printer) initialiser(t syntax.Type, value syntax.Expr) {
