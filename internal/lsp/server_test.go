@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -190,29 +191,37 @@ func (c client) ask(requests []string, prefix string) {
 	}
 }
 
+// Every truncation of the small sample is asked about at every position. The work is quadratic, so
+// most truncations of the larger ones are asked about only at their end.
 func TestEveryRequestAtEveryPosition(t *testing.T) {
-	for name, stride := range map[string]int{"testdata/sample.qz": 1, "../syntax/syntaxtest/sample.qz": 7} {
+	for name, every := range map[string]struct{ cut, inFull int }{
+		"testdata/small.qz": {1, 1}, "testdata/sample.qz": {1, 70}, "../syntax/syntaxtest/sample.qz": {7, math.MaxInt},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			text, c := testenv.ReadFile(t, name), start(t, nil)
 			c.must(c.Open(uri, text))
-			for offset := range text {
-				c.ask(positionRequests, text[:offset])
-			}
-			// A truncation is asked about at its end, and some of them at every position.
+			c.askEverywhere(text)
 			for cut := range text {
-				if cut%stride != 0 {
+				if cut%every.cut != 0 {
 					continue
 				}
 				c.must(c.Change(uri, object{"text": text[:cut]}))
-				c.ask(append(documentRequests, positionRequests...), text[:cut])
+				c.ask(documentRequests, text[:cut])
 				c.call("workspace/symbol", object{"query": "a"})
-				if stride == 1 && cut%70 == 0 {
-					for offset := range text[:cut] {
-						c.ask(positionRequests, text[:offset])
-					}
+				if cut%every.inFull == 0 {
+					c.askEverywhere(text[:cut])
+				} else {
+					c.ask(positionRequests, text[:cut])
 				}
 			}
 		})
 	}
+}
+
+func (c client) askEverywhere(text string) {
+	for offset := range text {
+		c.ask(positionRequests, text[:offset])
+	}
+	c.ask(positionRequests, text)
 }
