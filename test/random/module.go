@@ -54,7 +54,7 @@ func GenerateEdges(seed uint64) Module {
 }
 
 func generate(seed uint64, count int, program func(*generator) *function) Module {
-	m, random := Module{Source: preamble}, rand.New(rand.NewPCG(seed, 0))
+	m, random := Module{Source: preamble + "\n"}, rand.New(rand.NewPCG(seed, 0))
 	var entries []string
 	for len(entries) < count {
 		g := newGenerator(random, fmt.Sprintf("_%d", len(entries)))
