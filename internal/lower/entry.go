@@ -14,6 +14,7 @@ import (
 // defineEntryPoints makes the module's exports, from which everything else is reached.
 func (p *program) defineEntryPoints() []Test {
 	p.initialise = p.newFunc("initialise_globals", nil, nil)
+	p.flushWriters = p.newRoutine("flush_writers", nil, p.basic(types.Bool), false)
 	var tests, exported []*types.Func
 	for _, file := range p.checked.Loaded.Files {
 		if file.Origin != load.User {
@@ -34,12 +35,28 @@ func (p *program) defineEntryPoints() []Test {
 	for _, fn := range exported {
 		p.exportFunc(fn)
 	}
-	p.export("quartz_flush", func(f *function) { f.callLibrary("flush_everything", nil) })
+	p.export("quartz_flush", (*function).flushEverything)
 	if p.options.Tests {
 		return p.exportTests(tests)
 	}
 	p.exportMain(len(exported) > 0)
 	return nil
+}
+
+func (f *function) flushEverything() {
+	f.callLibrary("flush_output", nil)
+	f.call(f.flushWriters)
+}
+
+// defineFlushWriters comes after the rest of the program, which shows whether it has writers. One
+// that has none then spends neither bytes nor compile time on them.
+func (p *program) defineFlushWriters() {
+	f, _ := p.begin(p.flushWriters)
+	if p.routines[routineKey{fn: p.libraryFunc("FileWriter::join_unflushed"), takesSite: true}] == nil {
+		f.finish(value{f.boolean(true)})
+		return
+	}
+	f.finish(f.callLibrary("send_unflushed", nil))
 }
 
 func (p *program) export(name string, body func(f *function)) {

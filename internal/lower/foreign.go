@@ -159,7 +159,7 @@ func (p *program) exportCall(name string, signature *types.Type, leading []ir.Ty
 	}
 	return p.exportRaw(name, append(leading, p.wireTypes(params...)...), results, func(f *function, wire value) value {
 		v := call(f, wire[:len(leading)], f.receive(params, wire[len(leading):]))
-		f.callLibrary("flush_everything", nil) // the host may never call again
+		f.flushEverything() // the host may never call again
 		if wire = f.toHost(result, v); len(wire) > 1 {
 			return value{f.storeResults(wire)}
 		}

@@ -69,6 +69,8 @@ func (f *function) plainIntrinsic(name string, args value) value {
 		return value{f.emitAux(ir.DataAddr, ir.Ref, &ir.Data{Scratch: int(args[0].Int)})}
 	case "check_index":
 		f.checkIndex(args[0], args[1])
+	case "flush_writers":
+		return f.call(f.flushWriters)
 	case "cold_path":
 		f.block.Cold = true
 	case "trap":

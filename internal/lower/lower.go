@@ -57,12 +57,9 @@ func Program(checked *types.Program, options Options) (*Result, []source.Diagnos
 		sites:     siteTable{data: &ir.Data{}, first: map[*source.File]int{}},
 	}
 	tests := p.defineEntryPoints()
-	for len(p.pending) > 0 && p.errors == nil {
-		last := len(p.pending) - 1
-		build := p.pending[last]
-		p.pending = p.pending[:last]
-		build()
-	}
+	p.buildPending()
+	p.defineFlushWriters()
+	p.buildPending()
 	if p.errors != nil {
 		return nil, p.errors
 	}
@@ -101,9 +98,20 @@ type program struct {
 	globals     map[*types.Global]*global
 	globalOrder []*global
 	initialise  *ir.Func
+
+	flushWriters *routine
 }
 
 func (p *program) later(build func()) { p.pending = append(p.pending, build) }
+
+func (p *program) buildPending() {
+	for len(p.pending) > 0 && p.errors == nil {
+		last := len(p.pending) - 1
+		build := p.pending[last]
+		p.pending = p.pending[:last]
+		build()
+	}
+}
 
 func (p *program) errorAt(at *types.Declaration, hint, format string, args ...any) {
 	if p.errors == nil {
