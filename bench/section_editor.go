@@ -8,9 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +22,7 @@ func editorSection(b *bench) error {
 	if b.small {
 		lines, edits = 4_000, 200
 	}
-	t := table{{"Layout", "Cold `quartz check`", "Edit", "Edit, 99th percentile", "Hover", "Completion", "Edit of a signature", "Live MiB, early", "Live MiB, late", "Peak resident MiB"}}
+	t := table{{"Layout", "Cold `quartz check`", "Edit", "Edit, 99th percentile", "Hover", "Completion", "Edit of a signature", "Resident MiB, early", "Resident MiB, late", "Peak resident MiB"}}
 	for _, files := range []int{1, 100} {
 		progress("editing %d lines in %d files", lines, files)
 		if err := b.measureEditing(&t, lines, files, edits); err != nil {
@@ -32,7 +30,7 @@ func editorSection(b *bench) error {
 		}
 	}
 	t.print("Editor", fmt.Sprintf("Median milliseconds on %d lines, over %d keystrokes that each wait for their diagnostics. "+
-		"They type and delete a statement in one function after another. Live memory is the median of what Go's collections keep, in the first and the last third of them.", lines, edits))
+		"They type and delete a statement in one function after another. Resident memory is read after each statement, on Linux. The first quarter warms up; early is the median of the second, and late of the last.", lines, edits))
 	return b.raceGofmt(lines)
 }
 
@@ -83,7 +81,9 @@ func (b *bench) measureEditing(t *table, lines, files, edits int) error {
 		number(median(s.completions)), number(median(s.signatures)), number(s.early), number(s.late), number(s.peak))
 	b.atMost("Diagnostics after an edit, against a cold check, "+layout, median(s.edits)/cold[0], 0.2, "x")
 	b.atMost("The slower of hover and completion, against a cold check, "+layout, max(median(s.hovers), median(s.completions))/cold[0], 0.2, "x")
-	b.atMost("The server's live memory, late against early, "+layout, s.late/s.early, 1.1, "x")
+	if s.early > 0 {
+		b.atMost("The server's resident memory, late against early, "+layout, s.late/s.early, 1.1, "x")
+	}
 	return nil
 }
 
@@ -97,9 +97,6 @@ type session struct {
 
 func (b *bench) edit(p project, edits int) (*session, error) {
 	server := exec.Command(b.command, "lsp")
-	var trace strings.Builder
-	server.Env, server.Stderr = append(os.Environ(), "GODEBUG=gctrace=1"), &trace
-	started := time.Now()
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
@@ -122,30 +119,19 @@ func (b *bench) edit(p project, edits int) (*session, error) {
 		s.change(&s.signatures, uri, lsptest.Replace(line, 4, 4, "x"), true)
 		s.change(&s.signatures, uri, lsptest.Replace(line, 4, 5, ""), false)
 	}
-	typingFrom := time.Since(started)
+	var sizes []float64
 	for s.err == nil && len(s.edits) < edits {
 		s.typeStatement(pick("let result = "))
+		sizes = append(sizes, float64(resident.Current(server.Process))/(1<<20))
 	}
 	s.ask(new([]float64), "shutdown", nil, "null")
 	if err := errors.Join(s.err, in.Close(), server.Wait()); err != nil {
 		return nil, err
 	}
 	s.peak = float64(resident.Peak(server.ProcessState)) / (1 << 20)
-	if live := liveHeaps(trace.String(), typingFrom); len(live) >= 3 {
-		s.early, s.late = median(live[:len(live)/3]), median(live[len(live)-len(live)/3:])
-	}
+	quarter := len(sizes) / 4
+	s.early, s.late = median(sizes[quarter:2*quarter]), median(sizes[len(sizes)-quarter:])
 	return s, nil
-}
-
-// liveHeaps returns the MiB that each collection kept, from some time after the start of the process.
-func liveHeaps(gctrace string, from time.Duration) (live []float64) {
-	for _, match := range regexp.MustCompile(`@([\d.]+s) .*->(\d+) MB`).FindAllStringSubmatch(gctrace, -1) {
-		at, _ := time.ParseDuration(match[1]) // the pattern admits only numbers
-		if size, _ := strconv.ParseFloat(match[2], 64); at >= from {
-			live = append(live, size)
-		}
-	}
-	return live
 }
 
 // typeStatement types at the start of a line, key by key, and then deletes what it typed.
