@@ -183,5 +183,6 @@ func (s *server) changeFolders(params struct {
 
 func (s *server) reload() {
 	s.workspace.Reload()
+	s.disk.forget()
 	s.stale = true
 }

@@ -29,6 +29,7 @@ type Options struct {
 type server struct {
 	Options
 	workspace *analysis.Workspace
+	disk      *disk
 	documents map[string]*document // the open ones, by name
 	published map[string]string    // by name, the last diagnostics that were sent, unless none
 	stale     bool                 // the diagnostics may have changed
@@ -57,8 +58,10 @@ type arrival struct {
 
 // Serve answers a client until it says exit or closes in.
 func Serve(in io.Reader, out io.Writer, options Options) error {
+	files := &disk{files: options.Config.FS, stamps: map[string]stamp{}}
+	options.Config.FS = files
 	s := &server{
-		Options: options, workspace: analysis.NewWorkspace(options.Config), out: out,
+		Options: options, disk: files, workspace: analysis.NewWorkspace(options.Config), out: out,
 		documents: map[string]*document{}, published: map[string]string{},
 	}
 	const queueLength = 1024
@@ -112,6 +115,9 @@ func (s *server) read(in *bufio.Reader, queue chan<- arrival) {
 }
 
 func (s *server) refresh() {
+	if !s.shutDown && s.disk.poll() {
+		s.reload()
+	}
 	if s.stale {
 		s.stale = false
 		s.logFailure(s.guard(s.publishDiagnostics))

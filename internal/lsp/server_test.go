@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -86,6 +87,26 @@ func TestDiagnosticsAcrossFiles(t *testing.T) {
 	c.must(c.Change(util, object{"text": "fun help() {}"}))
 	c.expect(len(c.Diagnostics[uri]), "0")
 	c.expect(c.call("textDocument/definition", lsptest.At(uri, 0, 27)), util)
+}
+
+func TestChangesOnDiskAreSeenWithoutAWatcher(t *testing.T) {
+	folder := t.TempDir()
+	util, c := filepath.Join(folder, "util.qz"), start(t, os.DirFS(folder))
+	const main = "file:///main.qz"
+	expectAfterTyping := func(want string) {
+		t.Helper()
+		c.must(c.Change(main, lsptest.Replace(0, 25, 25, " ")))
+		c.call("workspace/symbol", nil)
+		c.expect(c.Diagnostics[main], want)
+	}
+	c.must(c.Open(main, "import util; fun main() { help(); }"))
+	expectAfterTyping("cannot find the module")
+	testenv.WriteFile(t, util, "fun aid() {}")
+	expectAfterTyping("unknown name `help`")
+	testenv.WriteFile(t, util, "fun help(n: i32) {}")
+	expectAfterTyping("takes 1 argument")
+	c.must(os.Remove(util))
+	expectAfterTyping("cannot find the module")
 }
 
 func TestLibraryDefinitionIsAFile(t *testing.T) {
