@@ -184,6 +184,13 @@ func TestRenameRefusesSilentCapture(t *testing.T) {
 	expect(t, "n to limit", fmt.Sprint(err), "`limit` would clash: one declaration of that name would hide another")
 }
 
+func TestRenameNamesTheNewErrorAmongOldOnes(t *testing.T) {
+	w := NewWorkspace(load.Config{})
+	w.SetText(mainFile, "fun a() {}\nfun b() {}\nfun c() { lost(); }")
+	_, err := w.Rename(mainFile, find(t, w, mainFile, "fun |a"), "b")
+	expect(t, "a to b", fmt.Sprint(err), "`b` would clash: `b` is declared twice")
+}
+
 func TestCompletion(t *testing.T) {
 	for _, c := range [][3]string{
 		{"// HERE", "point.|", "x y name shift"},
@@ -204,6 +211,9 @@ func TestCompletion(t *testing.T) {
 		{"// HERE", "let p = Point { y: 1, x| };", "x"},
 		{"// HERE", "let p = Point { x: origi| };", "origin"},
 		{"// HERE", "point|", "point points Point"},
+		{"// HERE", "let p: poin|", "Point"},
+		{"// HERE", "let p = make[vec[poin|", "Point"},
+		{"let origin", "module Point: Name| {}\nlet origin", "Named"},
 		{"// HERE", "lrgst|", "largest"},
 		{"// HERE", "each|", ""},
 		{"// HERE", "// point.|", ""},

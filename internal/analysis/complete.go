@@ -28,24 +28,6 @@ type Completion struct {
 	Detail, Doc string
 }
 
-// A candidate is a completion that has yet to be described.
-type candidate struct {
-	label  string
-	kind   Kind
-	object types.Object // nil for a keyword or a module's path
-	rank   int
-}
-
-// The ranks, best first.
-const (
-	localRank = iota
-	fileRank
-	programRank
-	keywordRank
-	libraryRank
-	looseRank // added where the typed letters are scattered through the word
-)
-
 type completer struct {
 	*file
 	in         *unit // nil between declarations
@@ -74,6 +56,8 @@ func (w *Workspace) Complete(name string, offset int32, limit int) Completions {
 		c.qualified(qualifierBefore(before))
 	case strings.HasSuffix(before, ".") && !strings.HasSuffix(before, ".."):
 		c.members()
+	case c.inType():
+		c.typeNames()
 	case !c.fields():
 		c.scope()
 	}
@@ -94,96 +78,6 @@ func (c *completer) inProse() bool {
 	return syntax.EndsInProse(c.text.Text[from:c.start])
 }
 
-func (c *completer) add(next candidate) {
-	if len(next.label) < len(c.typed) || next.label == "" {
-		return
-	}
-	if !strings.EqualFold(next.label[:len(c.typed)], c.typed) {
-		if !hasLetters(next.label, c.typed) {
-			return
-		}
-		next.rank += looseRank
-	}
-	if c.cutOff != nil && compareCandidates(next, *c.cutOff) >= 0 {
-		return
-	}
-	if c.candidates = append(c.candidates, next); len(c.candidates)/2 > c.limit {
-		c.keepBest()
-	}
-}
-
-func compareCandidates(a, b candidate) int {
-	if a.rank != b.rank {
-		return a.rank - b.rank
-	}
-	return cmp.Or(strings.Compare(a.label, b.label), int(a.kind)-int(b.kind))
-}
-
-// keepBest sorts the candidates, and drops those that are shadowed or past the limit. Doing so along
-// the way spares sorting every name of a large program.
-func (c *completer) keepBest() {
-	slices.SortFunc(c.candidates, compareCandidates)
-	seen := make(map[string]bool, len(c.candidates))
-	c.candidates = slices.DeleteFunc(c.candidates, func(next candidate) bool {
-		shadowed := seen[next.label]
-		seen[next.label] = true
-		return shadowed
-	})
-	if len(c.candidates) > c.limit {
-		c.cutOff = new(c.candidates[c.limit])
-		c.candidates = c.candidates[:c.limit]
-	}
-}
-
-// hasLetters reports whether word holds the letters in their order, in either case.
-func hasLetters(word, letters string) bool {
-	const lower = 'a' - 'A'
-	for i := 0; i < len(word) && letters != ""; i++ {
-		if word[i]|lower == letters[0]|lower {
-			letters = letters[1:]
-		}
-	}
-	return letters == ""
-}
-
-func (c *completer) addObject(object types.Object) {
-	d, rank := object.Declared(), libraryRank
-	switch _, isLocal := object.(*types.Local); {
-	case isLocal || kindOf(object) == Field || kindOf(object) == Variant:
-		rank = localRank
-	case d.File == c.File:
-		rank = fileRank
-	case d.File != nil && d.File.Origin == load.User:
-		rank = programRank
-	}
-	c.add(candidate{d.Name, kindOf(object), object, rank})
-}
-
-func (c *completer) addAll(objects iter.Seq[types.Object]) {
-	for object := range objects {
-		c.addObject(object)
-	}
-}
-
-func (c *completer) addKeywords(words ...string) {
-	for _, word := range words {
-		c.add(candidate{label: word, kind: Keyword, rank: keywordRank})
-	}
-}
-
-func (c *completer) finish(span source.Span) Completions {
-	c.keepBest()
-	result := Completions{Span: span, More: c.cutOff != nil}
-	for _, next := range c.candidates {
-		item := Completion{Label: next.label, Kind: next.kind}
-		if next.object != nil {
-			item.Detail, item.Doc = c.program.detail(next.object), docOf(next.object)
-		}
-		result.Items = append(result.Items, item)
-	}
-	return result
-}
-
 // scope offers all that can be named bare.
 func (c *completer) scope() {
 	if _, inBlock := c.enclosing().(*types.Module); c.in == nil || inBlock {
@@ -197,6 +91,30 @@ func (c *completer) scope() {
 		}
 	}
 	c.addAll(maps.Values(locals))
+	c.typeNames()
+	c.addAll(c.program.VisibleValues(c.File))
+	c.addAll(c.program.VisibleNamespaces(c.File))
+	c.addKeywords(append(syntax.Keywords(), "make", "sizeof")...)
+}
+
+// inType reports whether the word is the name of a type. That of a literal does not count, as any
+// name before a brace may be taken for one.
+func (c *completer) inType() bool {
+	if c.in == nil {
+		return false
+	}
+	var literalType *syntax.NamedType
+	return slices.ContainsFunc(c.in.nodesAt(c.start), func(node syntax.Node) bool {
+		if literal, ok := node.(*syntax.StructLit); ok {
+			literalType = literal.Type
+		}
+		t, ok := node.(*syntax.NamedType)
+		return ok && t != literalType && c.in.span(t).Start == c.start
+	})
+}
+
+// typeNames offers the names that a type can start with.
+func (c *completer) typeNames() {
 	for _, param := range typeParamsOf(c.in.object) {
 		c.addObject(param)
 	}
@@ -204,10 +122,8 @@ func (c *completer) scope() {
 		short := imported.Decl.Path[len(imported.Decl.Path)-1]
 		c.add(candidate{cmp.Or(imported.Decl.Alias, &short).Text, Module, &types.Import{Target: imported.File}, fileRank})
 	}
-	c.addAll(c.program.VisibleValues(c.File))
 	c.addAll(c.program.VisibleTypes(c.File))
-	c.addAll(c.program.VisibleNamespaces(c.File))
-	c.addKeywords(append(syntax.Keywords(), "make", "sizeof")...)
+	c.addKeywords("fun", "nil", "struct")
 }
 
 func (c *completer) enclosing() types.Object {
