@@ -49,7 +49,7 @@ func (p page) write(text string) {
 
 func (p page) run(text string) {
 	p.write(text)
-	p.Click("#run")
+	p.Control("Enter")
 }
 
 func (p page) pick(example string) {

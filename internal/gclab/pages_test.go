@@ -1,15 +1,11 @@
 package gclab
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"html"
-	"os/exec"
+	"net/http"
 	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
 	"quartz/internal/gclab/growth"
 	"quartz/internal/gclab/probe"
@@ -19,12 +15,13 @@ import (
 	"quartz/internal/gclab/simulate"
 	"quartz/internal/gclab/trace"
 	"quartz/internal/testenv"
+	"quartz/internal/testenv/browser"
 )
 
 const markup = `</title></code><script>document.write(1)</script><img/src=x>&amp;é`
 
 func TestPagesInChromium(t *testing.T) {
-	chromium, dir := testenv.Tool(t, "chromium"), t.TempDir()
+	dir := t.TempDir()
 	run, _ := observe(t, &probe.Probe{}, list)
 	run.Header.Command, run.Pauses[len(run.Pauses)-1].Cause = []string{markup}, markup
 	var results []*simulate.Result
@@ -53,25 +50,19 @@ func TestPagesInChromium(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(dir, fmt.Sprint(i, ".html")), string(p.page.HTML()))
 		frames += fmt.Sprintf(`<iframe src="%d.html" width="1200"></iframe><iframe src="%[1]d.html" width="380"></iframe>`, i)
 	}
-	index := filepath.Join(dir, "index.html")
-	testenv.WriteFile(t, index, frames)
+	testenv.WriteFile(t, filepath.Join(dir, "index.html"), frames)
 
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	dom, err := exec.CommandContext(ctx, chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-		"--allow-file-access-from-files", "--user-data-dir="+filepath.Join(dir, "profile"), "--dump-dom", index).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	tab := browser.Open(t, http.FileServer(http.Dir(dir)))
+	tab.Visit("/")
+	body := tab.WaitText("body", "subject")
 	var found []struct {
 		Subject         string
 		Drawn, Foreign  int
 		Clipped         []string
 		ScrollsSideways bool
 	}
-	_, body, _ := strings.Cut(string(dom), "<body>")
-	if err := json.NewDecoder(strings.NewReader(html.UnescapeString(body))).Decode(&found); err != nil || len(found) != 2*len(pages) {
-		t.Fatalf("%v\n%s", err, dom)
+	if err := json.Unmarshal([]byte(body), &found); err != nil || len(found) != 2*len(pages) {
+		t.Fatalf("%v\n%s", err, body)
 	}
 	for i, got := range found {
 		want := pages[i/2]

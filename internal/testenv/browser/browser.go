@@ -21,7 +21,10 @@ import (
 	"quartz/internal/testenv"
 )
 
-const patience = 30 * time.Second
+const (
+	patience   = time.Minute
+	controlKey = 2 // as a modifier in the protocol
+)
 
 // A Tab shows one site. Each of its methods ends the test if it fails.
 type Tab struct {
@@ -133,11 +136,17 @@ func (tab *Tab) Type(text string) {
 // Replace selects all of the focused editor, and pastes text over it.
 func (tab *Tab) Replace(text string) {
 	tab.t.Helper()
-	call(tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "a", Modifiers: 2, Commands: []string{"selectAll"}})
+	call(tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "a", Modifiers: controlKey, Commands: []string{"selectAll"}})
 	tab.Eval(`((clipboardData) => {
 		clipboardData.setData("text/plain", ` + strconv.Quote(text) + `);
 		document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
 	})(new DataTransfer())`)
+}
+
+// Control presses a key, such as "Enter", with Ctrl.
+func (tab *Tab) Control(key string) {
+	tab.t.Helper()
+	call(tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Modifiers: controlKey})
 }
 
 // Key holds or releases the key with a code, such as "ArrowLeft".

@@ -142,4 +142,8 @@ func TestGame(t *testing.T) {
 		hold("Space", 1)
 	}
 	tab.WaitText("#banner", "The lamp went out")
+	tab.Key("ArrowRight", false)
+	tab.ClickAt(1000, 300) // the right half of the screen jumps
+	advance(1)
+	expect("SCORE 0000 ♥♥♥")
 }
