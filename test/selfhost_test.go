@@ -185,7 +185,7 @@ func (s stage) testPrograms(t *testing.T) {
 				continue
 			}
 			batch, runs = append(batch, p), append(runs, run)
-			if p.isStressed() {
+			if !p.skip[string(qztest.GCStress)] {
 				run.Module = s.build(t, append(args, "--gc-stress")...)
 				batch, runs = append(batch, p), append(runs, run)
 			}
@@ -197,12 +197,6 @@ func (s stage) testPrograms(t *testing.T) {
 	for i, got := range testenv.RunOnNode(t, runs...) {
 		t.Run(batch[i].name(), func(t *testing.T) { batch[i].expectFromRoot(t, got) })
 	}
-}
-
-// isStressed picks the programs that also run with a collection at every allocation.
-func (p *program) isStressed() bool {
-	folder := filepath.Base(filepath.Dir(p.stem))
-	return !p.skip[string(qztest.GCStress)] && (folder == "classic" || folder == "language" || folder == "gc")
 }
 
 func (p *program) pathFromRoot() string { return filepath.ToSlash(filepath.Join("test", p.stem+".qz")) }
