@@ -61,7 +61,24 @@ func (s *simplifier) rewriteFloat(v, x, y *ir.Value) *ir.Value {
 	return nil
 }
 
+// isRotation reports whether the two shifts hold between them each bit of one value, once.
+func isRotation(left, right *ir.Value) bool {
+	if !hasConstant(left, ir.Shl) || !hasConstant(right, ir.ShrU) || left.Args[0] != right.Args[0] {
+		return false
+	}
+	width := int64(widthOf(left.Type))
+	return left.Args[1].Int&(width-1)+right.Args[1].Int&(width-1) == width
+}
+
 func (s *simplifier) rewriteInteger(v, x, y *ir.Value) *ir.Value {
+	if v.Op == ir.Or || v.Op == ir.Xor || v.Op == ir.Add {
+		if isRotation(x, y) {
+			return s.emit(ir.Rotl, v.Type, x.Args...)
+		}
+		if isRotation(y, x) {
+			return s.emit(ir.Rotl, v.Type, y.Args...)
+		}
+	}
 	switch v.Op {
 	case ir.Add, ir.Sub:
 		return s.rewriteSum(v, x, y)

@@ -48,6 +48,7 @@ func pipeline(options Options) []stage {
 		selfInline = pass{"inline self", inlineSelf, simplifying}
 		flatten    = pass{"flatten loops", flattenLoops, simplifying}
 		hoist      = pass{"hoist invariants", hoistInvariants, refreshing}
+		unswitch   = pass{"unswitch loops", unswitchLoops, simplifying}
 		carry      = pass{"carry fields", carryFields, simplifying}
 		ranges     = pass{"use ranges", useRanges, refreshing}
 		version    = pass{"version loops", versionLoops, simplifying}
@@ -73,8 +74,8 @@ func pipeline(options Options) []stage {
 		prune, settleGlobals, trimSignatures, summariseEffects, findRepeated,
 		bottomUp(refresh, inline, ifChanged(inlining)),
 		prune,
-		runtimeFirst(tailCalls, selfInline, repeated(flatten), hoist, carry, ranges, refresh, version, dropProved,
-			switches, selects, unroll, rotate, divide, barriers, expand, refresh, finish),
+		runtimeFirst(tailCalls, selfInline, repeated(flatten), hoist, unswitch, carry, ranges, refresh, version,
+			dropProved, switches, selects, unroll, rotate, divide, barriers, expand, refresh, finish),
 		prune,
 	}
 }

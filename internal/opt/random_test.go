@@ -169,7 +169,7 @@ func (g *generator) number(depth int) string {
 		return g.pick(0, "V", "V", "V", "K", "p.x", "q.y", "r.y", "total", "A.(I)", "A.length")
 	}
 	return g.pick(depth, "V", "(N + N)", "(N - N)", "(N + K)", "(N - K)", "(N * N)", "(N * K)", "(N / K)", "(N % K)", "(N & K)",
-		"(N ^ N)", "(N | N)", "(N << 3)", "(N >> 2)", "(N / (N | 1))", "((V as u32 / K) as i32)", "((V as u32 % K) as i32)",
+		"(N ^ N)", "(N | N)", "(N << 3)", "(((c as u32 << 5) | (c as u32 >> 27)) as i32)", "(N >> 2)", "(N / (N | 1))", "((V as u32 / K) as i32)", "((V as u32 % K) as i32)",
 		"((V as i64 * K / 8) as i32)", "((V as u32 >> 5) as i32)", "bump(q, N)", "bump(r, N)", "walk(N & 7)",
 		"gcd(N & 255, N & 63)", "apply(fun(x: i32): i32 { return x * K + q.x; }, N)", "A.(I)", "A.(I)")
 }
