@@ -166,6 +166,11 @@ func (f *function) genericIntrinsic(name string, typeArgs []*types.Type, args []
 		return f.reflectName(t, args[0])
 	case "type_category":
 		return f.reflectCategory(t, args[0])
+	case "compares_as_bytes":
+		if isScalar(t) && !isFloat(t) && f.protocol(t, "eq") == nil && f.protocol(t, "hash") == nil {
+			return value{f.i32(1)}
+		}
+		return value{f.i32(0)}
 	case "element_refs":
 		return value{f.i32(int(f.arrayShape(t).Refs))}
 	case "element_stride":
