@@ -69,11 +69,11 @@ func TestEditsGiveTheAnswersOfAFullCheck(t *testing.T) {
 func TestSyntaxErrorsThatReachBeyondTheirFunction(t *testing.T) {
 	const shape = "interface Shape { fun a(self); fun b(self); }\nstruct S {}\n"
 	for name, marked := range map[string]string{
-		"a quote pairs with a later one":     "fun f() {\n    «\"»print(1);\n}\nfun g() {\n    print(\"a\");\n}\n",
-		"an earlier string takes the blame":  "let s = \"a\n\";\nfun f() {\n    «1 1;\n    2 2;\n    3 3;»\n}\n",
-		"layout elsewhere decides the guess": "fun f() {\n    let p = P« x» {\n        x: 1,\n    };\n}\nfun g() {\n    if true {\n        if true {\n      }\n    }\n}\n",
+		"a quote pairs with a later one":     "fun f() {\n    «\"P? x: 1,\n    };»\n}\nfun g() {\n    print(\"a\");\n}\n",
+		"an earlier string takes the blame":  "let s = \"a\n\";\nfun f() {\n    «\"»\n}\n",
+		"layout elsewhere decides the guess": "fun f() {\n    «P? x: 1,\n    };»\n}\nfun g() {\n    if true {\n        if true {\n      }\n    }\n}\n",
 		"the header shares the line":         "fun f(): str { «?»\n    return 1;\n}\n",
-		"the next function shares the line":  "fun f() {\n    «? ;» } fun g(): str {}\n",
+		"a bracket takes in the brace":       "fun f() {\n    «a[»\n}\nfun g() {}\n",
 		"the block may have lost a method":   shape + "module S: Shape {\n    fun a(self) {\n        «?;»\n    }\n}\n",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
