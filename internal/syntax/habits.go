@@ -275,9 +275,13 @@ func (p *parser) unwrap(start int32, x Expr) Expr {
 
 // atSquareIndex reports whether the current bracket holds something that cannot be a type.
 func (p *parser) atSquareIndex() bool {
-	ahead := p.peek()
-	for depth, previous, budget := 1, tLBracket, lookahead; depth > 0 && budget > 0; budget-- {
+	ahead, braces := p.peek(), 0
+	for depth, previous, budget := 1, tLBracket, lookahead; depth > 0 && braces >= 0 && budget > 0; budget-- {
 		switch ahead.tok {
+		case tLBrace:
+			braces++
+		case tRBrace:
+			braces--
 		case tLBracket:
 			depth++
 		case tRBracket:
