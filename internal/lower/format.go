@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"strings"
-
 	"quartz/internal/ir"
 	"quartz/internal/load"
 	"quartz/internal/syntax"
@@ -64,7 +62,7 @@ func (f *function) fillHoles(e *syntax.Call, format string, operands []syntax.Ex
 	f.offset = e.Open
 	var parts []value
 	for i, arg := range args {
-		before, spec, after, found := cutHole(format)
+		before, spec, after, found := types.CutHole(format)
 		if !found {
 			break
 		}
@@ -83,47 +81,6 @@ func (f *function) literalPart(text string) []value {
 		return nil
 	}
 	return []value{f.stringConstant(text)}
-}
-
-// cutHole splits a format around its first `{}` or `{:spec}`.
-func cutHole(format string) (before, spec, after string, found bool) {
-	for start := range len(format) {
-		if format[start] != '{' {
-			continue
-		}
-		length := strings.IndexAny(format[start+1:], "{}")
-		if length < 0 {
-			break
-		}
-		inside, end := format[start+1:start+1+length], start+1+length
-		if spec, hasSpec := strings.CutPrefix(inside, ":"); format[end] == '}' && (inside == "" || hasSpec && isSpec(spec)) {
-			return format[:start], spec, format[end+1:], true
-		}
-	}
-	return format, "", "", false
-}
-
-// isSpec reports whether s is `[[fill]align][+][#][0][width][.precision][type]`, and not empty.
-func isSpec(s string) bool {
-	const aligns, maxDigits = "<^>", 4
-	rest := s
-	accept := func(set string, most int) bool {
-		n := min(len(rest)-len(strings.TrimLeft(rest, set)), most)
-		rest = rest[n:]
-		return n > 0
-	}
-	if len(rest) > 1 && rest[0] < 0x80 && strings.IndexByte(aligns, rest[1]) >= 0 {
-		rest = rest[1:]
-	}
-	for _, flag := range []string{aligns, "+", "#", "0"} {
-		accept(flag, 1)
-	}
-	accept("0123456789", maxDigits)
-	if accept(".", 1) && !accept("0123456789", maxDigits) {
-		return false
-	}
-	accept("xXboe", 1)
-	return s != "" && rest == ""
 }
 
 // concatenate joins strings with one allocation.

@@ -222,7 +222,7 @@ func (p *parser) bareArmStmt(start int32, target Expr) *Block {
 	}
 	*base = p.node(start)
 	braced := "{ " + p.text[base.Span.Start:base.Span.End] + "; }"
-	p.replace(base.Span, "a statement in an arm needs braces", braced).Hint = "write " + quoted(braced)
+	p.replace(base.Span, "a statement in an arm needs braces", braced).Hint = "write the arm as `pattern => { statement; }`"
 	p.accept(tSemicolon)
 	return &Block{p.node(start), []Stmt{stmt}}
 }

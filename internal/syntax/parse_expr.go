@@ -332,7 +332,7 @@ func (p *parser) fieldInit() *FieldInit {
 		p.next()
 		value = p.bracketed()
 	default:
-		p.expected("`:` and a value").Hint = "write " + quoted(name.Text+": value")
+		p.expected("`:` and a value").Hint = "there is no shorthand: write " + quoted(name.Text+": "+name.Text)
 		value = &BadExpr{p.node(p.prevEnd)}
 	}
 	return p.inits.add(FieldInit{p.node(name.Span.Start), name, value})

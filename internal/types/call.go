@@ -71,6 +71,13 @@ func (c *checker) callFunc(e *syntax.Call, fn *Func, ref reference, recv, hint *
 		}
 	}
 	result = c.arguments(e, target, hint)
+	if takesFormat(fn) && !e.Spread {
+		if recv != nil {
+			c.checkFormat(e.Callee.(*syntax.Selector).X, e.Args)
+		} else if len(e.Args) > 0 {
+			c.checkFormat(e.Args[0], e.Args[1:])
+		}
+	}
 	if typeArgs := c.body.Of(e.Callee).TypeArgs; recv != nil && fn.Intrinsic && fn.block == nil {
 		c.require(typeArgs[0], c.protocolBound(e.Callee.(*syntax.Selector).Name.Text), ref.name, c.quote(ref.name))
 	}
@@ -138,7 +145,7 @@ func (c *checker) explainArgument(p problem, e *syntax.Call, target callee, inde
 	}
 	param := declaration(fn.File, fn.Syntax.Params[index+target.implicit].Name)
 	p.see(&param, "the parameter is declared here")
-	if inLibrary(fn.File) && fn.Variadic && fn.Params[0] == stringType && target.implicit == 0 && len(e.Args) == 1 {
+	if takesFormat(fn) && target.implicit == 0 && len(e.Args) == 1 {
 		p.Hint = "the first argument is a format: write `" + fn.Name + `("{}", ` + c.quote(e.Args[0].Range()) + ")`"
 	}
 }

@@ -46,10 +46,10 @@ func (c *checker) function(signature *syntax.Signature, self *Type, block *synta
 	if signature.Result != nil {
 		c.frame.resultSpan = signature.Result.Range()
 	}
-	if block != nil && c.statements(block) && !needsNoValue(result) {
+	if block != nil && c.statements(block) && !needsNoValue(c.frame.result) {
 		c.missingReturn(block)
 	}
-	c.frame = outer
+	result, c.frame = c.frame.result, outer
 	c.closeScope(scope, whole)
 	return params, result
 }

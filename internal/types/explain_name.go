@@ -129,6 +129,14 @@ func (c *checker) unknownQualifier(name syntax.Ident) {
 
 func (c *checker) notInFile(imported *Import, name syntax.Ident, index map[string][]Object) {
 	p := c.missingf(name.Span, name.Text, "`%s` has no `%s`", imported.Name, name.Text)
+	if !p.kept() || imported.Target == nil {
+		return
+	}
+	for _, object := range c.Declarations(imported.Target) {
+		if fn, ok := object.(*Func); ok && fn.Name == name.Text && fn.block != nil && !attributesOf(fn).Private {
+			p.hint("did you mean `%s::%s`?", fn.Module, fn.Name)
+		}
+	}
 	c.suggest(p, name.Text, namesOf(winners(index, func(object Object) rank {
 		if object.Declared().File != imported.Target {
 			return unseen

@@ -15,14 +15,14 @@ func (c *checker) mismatch(e syntax.Expr, from, to *Type) problem {
 	if _, compound := e.(*syntax.Binary); compound {
 		text = "(" + text + ")"
 	}
-	wrapped, isWrap := e.(*syntax.Wrap)
+	_, isWrap := e.(*syntax.Wrap)
 	switch {
 	case found == c.show(to):
 		p.hint("these are two different types with the same name")
 	case from.isNumber() && unwrapped(to) != nil && unwrapped(to).isNumber() && unwrapped(to) != from:
 		p.hint("numbers never convert by themselves: write `%s as %s`", text, unwrapped(to))
 	case isWrap && from.Kind == Optional && from.Args[0].Kind == Result:
-		p.hint("`?` wraps a value as an optional; to pass a failure on, write `%s.try`", c.quote(wrapped.X.Range()))
+		c.hintWrapped(p, e, from)
 	case (from.Kind == Optional || from.Kind == Result) && c.converts(from.Args[0], to, e == c.returned):
 		c.hintWrapped(p, e, from)
 	case to.Kind == Result && c.converts(from, to.Args[1], false):
@@ -73,6 +73,16 @@ func (c *checker) hintBetween(p problem, text string, from, to *Type) {
 
 // hintWrapped says how to get at the value within e, if its type t holds one.
 func (c *checker) hintWrapped(p problem, e syntax.Expr, t *Type) problem {
+	if wrap, ok := e.(*syntax.Wrap); ok && t.Kind == Optional {
+		switch inner := c.quote(wrap.X.Range()); head(t.Args[0]).Kind {
+		case Optional:
+			return p.hint("`?` wraps a value as an optional; to unwrap one, write `%s!`, or test it with `if let value? = %[1]s`", inner)
+		case Result:
+			return p.hint("`?` wraps a value as an optional; to pass a failure on, write `%s.try`", inner)
+		default:
+			return p.hint("`?` wraps a value as an optional: leave it out")
+		}
+	}
 	switch text := c.quote(e.Range()); t.Kind {
 	case Optional:
 		p.hint("it may be nil: unwrap it with `%s!`, or test it with `if let value? = %[1]s`", text)

@@ -201,6 +201,7 @@ func (m *Module) appliesTo(args []*Type) bool {
 // ImportNamed returns the import that a qualifier stands for in file, or nil. An import answers to
 // its whole path, and to its alias or else the last part of its path.
 func ImportNamed(file *load.File, qualifier ...string) *Import {
+	var first *Import
 	for _, imported := range file.Imports {
 		path := imported.Decl.Path
 		if len(path) == 0 {
@@ -212,10 +213,15 @@ func ImportNamed(file *load.File, qualifier ...string) *Import {
 		}
 		if len(qualifier) == 1 && qualifier[0] == short.Text ||
 			slices.EqualFunc(path, qualifier, func(part syntax.Ident, text string) bool { return part.Text == text }) {
-			return &Import{Declaration: declaration(file, short), Target: imported.File}
+			found := &Import{Declaration: declaration(file, short), Target: imported.File}
+			if first == nil {
+				first = found
+			} else if found.Target != first.Target {
+				first.twin = found
+			}
 		}
 	}
-	return nil
+	return first
 }
 
 // VisibleValues yields the functions and globals that file can name bare, in no fixed order.

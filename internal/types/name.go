@@ -70,6 +70,22 @@ func (c *checker) importOf(qualifier syntax.Expr) *Import {
 	}
 }
 
+// findInImport picks among the candidates that imported declares. Two imports may share a name
+// until that is used, at qualifier, to reach into one of them.
+func (c *checker) findInImport(candidates []Object, imported *Import, qualifier source.Span) choice {
+	ch := c.scope.findInFile(candidates, imported.Target)
+	if twin := imported.twin; twin != nil {
+		if ch.best == nil {
+			ch = c.scope.findInFile(candidates, twin.Target)
+		}
+		if ch.best != nil {
+			c.errorf(qualifier, "`%s` is ambiguous", imported.Name).see(imported, "it could be this").see(twin, "or this").
+				hint("give one of the imports another name with `as`")
+		}
+	}
+	return ch
+}
+
 // path resolves `qualifier::name`. One qualifier may name an import, a type and a namespace at
 // once; the first of them that has the name counts.
 func (c *checker) path(e *syntax.Path) reference {
@@ -77,7 +93,7 @@ func (c *checker) path(e *syntax.Path) reference {
 	imported := c.importOf(e.Qualifier)
 	if imported != nil {
 		c.denote(e.Qualifier, imported)
-		if ch := c.scope.findInFile(c.values[e.Name.Text], imported.Target); ch.best != nil {
+		if ch := c.findInImport(c.values[e.Name.Text], imported, e.Qualifier.Range()); ch.best != nil {
 			ref.object = c.accept(ch, ref.name)
 			return ref
 		}
@@ -119,7 +135,7 @@ func (c *checker) qualifyingType(qualifier syntax.Expr, name string) (owner choi
 	}
 	if outer = c.importOf(path.Qualifier); outer != nil {
 		c.denote(path.Qualifier, outer)
-		return c.scope.findInFile(c.typeNames[name], outer.Target), outer, true
+		return c.findInImport(c.typeNames[name], outer, path.Qualifier.Range()), outer, true
 	}
 	if c.importOf(qualifier) == nil {
 		first, _ := lastName(path.Qualifier)
@@ -174,8 +190,11 @@ func (c *checker) value(e syntax.Expr, ref reference, hint *Type) *Type {
 			c.anticipate(t, hint)
 			return t
 		}
-		c.errorf(e.Range(), "the variant `%s` needs a payload", object.Name).see(object, "declared here").
-			hint("write `%s(...)`", c.quote(e.Range()))
+		p := c.errorf(e.Range(), "the variant `%s` needs a payload", object.Name).see(object, "declared here")
+		if hint != nil && head(hint).Kind == Function {
+			p.hint("a variant is not a function: wrap `%s(x)` in a closure", c.quote(e.Range()))
+		}
+		p.hint("write `%s(...)`", c.quote(e.Range()))
 	case *Func:
 		if object.Intrinsic {
 			c.errorf(e.Range(), "`%s` can only be called", object.Name).hint("wrap the call in a closure")

@@ -62,6 +62,7 @@ type Module struct {
 type Import struct {
 	Declaration
 	Target *load.File // nil when it was not found
+	twin   *Import    // an import of another file that answers to the same qualifier
 }
 
 // A TypeParam is a type parameter. Index is its place among the type arguments of the type or

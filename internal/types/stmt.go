@@ -97,6 +97,7 @@ func (c *checker) returnStmt(s *syntax.Return) {
 		if p := c.convert(s.Value, t, result); p.failed() {
 			if p.at(c.frame.resultSpan, "the result type is declared here"); len(p.Related) == 0 {
 				p.Hint = "the function declares no result: add `: " + c.show(t) + "` after its parameters"
+				c.frame.result = invalidType // what is meant is unknown, to later returns and to a closure's users
 			}
 		}
 		c.returned = outer
@@ -170,6 +171,8 @@ func (c *checker) iteration(s *syntax.For) (key, value *Type) {
 			p.hint("loop over `%s.chars()` for its code points, or over `0..%[1]s.length` for its bytes", text)
 		} else if t.isInteger() {
 			p.hint("to count up to it, write `0..%s`", text)
+		} else if c.findMethod(t, "to_vec").best != nil {
+			p.hint("loop over `%s.to_vec()`", text)
 		}
 		c.hintWrapped(p, s.Over, t).hint("`for` takes a range, a vector or a map")
 	}

@@ -124,7 +124,7 @@ func (c *checker) typeName(w *syntax.NamedType) Object {
 			c.unknownQualifier(*w.Qualifier)
 			return nil
 		}
-		ch = c.scope.findInFile(c.typeNames[name.Text], imported.Target)
+		ch = c.findInImport(c.typeNames[name.Text], imported, w.Qualifier.Span)
 		if ch.best == nil {
 			c.notInFile(imported, name, c.typeNames)
 			return nil
