@@ -34,14 +34,15 @@ func TestEveryPublicNameIsDocumented(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	modules := Library()
 	for name, want := range map[string]string{
-		"vec::push":       "fun vec[T]::push(self, value: T)\n    ",
-		"vec.sort":        "fun vec[T: Ord]::sort(self)\n",
-		"sqrt":            "import std::math;\nfun sqrt(x: f64): f64\n    ",
-		"std::math::sqrt": "fun sqrt(",
-		"math":            "\nlet pi = ",
-		"Json":            "    /// `null`.\n    null,\n",
-		"string":          "\nfun string::trim(self): string\n",
-		"vec":             "length: i32, // read-only",
+		"vec::push":        "fun vec[T]::push(self, value: T)\n    ",
+		"vec.sort":         "fun vec[T: Ord]::sort(self)\n",
+		"vec[T: Ord]::max": "fun vec[T: Ord]::max(self): T?\n",
+		"sqrt":             "import std::math;\nfun sqrt(x: f64): f64\n    ",
+		"std::math::sqrt":  "fun sqrt(",
+		"math":             "\nlet pi = ",
+		"Json":             "    /// `null`.\n    null,\n",
+		"string":           "\nfun string::trim(self): string\n",
+		"vec":              "length: i32, // read-only",
 	} {
 		if got, err := Describe(modules, name); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%s: want %q in %q (%v)", name, want, got, err)

@@ -31,7 +31,9 @@ func Names(modules []Module) (names []string) {
 // Describe documents everything that has the given name, which may leave out any of its leading
 // parts: "std::math::sqrt", "math::sqrt" or "sqrt". A module or a type also lists its members.
 func Describe(modules []Module, name string) (string, error) {
-	wanted := "::" + strings.ReplaceAll(name, ".", "::")
+	head, rest, _ := strings.Cut(name, "[")
+	_, tail, _ := strings.Cut(rest, "]") // a signature's "vec[T]::sort" is "vec::sort"
+	wanted := "::" + strings.ReplaceAll(head+tail, ".", "::")
 	var found, similar []string
 	for _, module := range modules {
 		if strings.HasSuffix("::"+module.Name, wanted) {

@@ -79,7 +79,7 @@ func (c *checker) callFunc(e *syntax.Call, fn *Func, ref reference, recv, hint *
 		}
 	}
 	if typeArgs := c.body.Of(e.Callee).TypeArgs; recv != nil && fn.Intrinsic && fn.block == nil {
-		c.require(typeArgs[0], c.protocolBound(e.Callee.(*syntax.Selector).Name.Text), ref.name, c.quote(ref.name))
+		c.require(typeArgs[0], ref.name, c.quote(ref.name), c.protocolBound(e.Callee.(*syntax.Selector).Name.Text))
 	}
 	return result
 }

@@ -70,7 +70,7 @@ func (c *checker) boxing(from, to *Type) (*Conversion, bool) {
 		if c.declaredBlock(from, to.Decl) == nil {
 			return nil, false
 		}
-		c.require(from, to.Decl, c.declSpan, to.Decl.Name)
+		c.require(from, c.declSpan, to.Decl.Name, to.Decl)
 	case !c.Implements(from, to.Decl):
 		return nil, false
 	}

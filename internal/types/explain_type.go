@@ -2,6 +2,7 @@ package types
 
 import (
 	"slices"
+	"strings"
 
 	"quartz/internal/source"
 	"quartz/internal/syntax"
@@ -149,28 +150,38 @@ func (c *checker) badCast(e *syntax.Cast, from, to *Type) {
 	}
 }
 
-func (c *checker) unmetBound(t *Type, bound *TypeDecl, span source.Span, needer string) {
-	p := c.errorf(span, "`%s` does not implement `%s`", t, bound.Name).label("`%s` needs it", needer)
+func (c *checker) unmetBounds(t *Type, bounds []*TypeDecl, span source.Span, needer string) {
+	p := c.errorf(span, "`%s` does not implement `%s`", t, joinNames(bounds, " + ")).label("`%s` needs it", needer)
 	q := proof{Program: c.Program}
-	q.holds(t, bound)
+	q.holds(t, bounds[0])
 	if q.culprit != t {
 		p.label("`%s` needs it, and `%s` within lacks it", needer, c.show(q.culprit))
 	}
-	c.hintBound(p, q.culprit, bound)
+	c.hintBound(p, q.culprit, slices.DeleteFunc(bounds, func(bound *TypeDecl) bool { return c.Implements(q.culprit, bound) })...)
 }
 
-// hintBound says how t could come to meet bound.
-func (c *checker) hintBound(p problem, t *Type, bound *TypeDecl) {
+func joinNames(bounds []*TypeDecl, separator string) string {
+	return strings.Join(slices.Collect(namesOf(slices.Values(bounds))), separator)
+}
+
+// hintBound says how t could come to meet bounds.
+func (c *checker) hintBound(p problem, t *Type, bounds ...*TypeDecl) {
+	interfaceAt := slices.IndexFunc(bounds, func(bound *TypeDecl) bool { return !c.isBuiltinBound(bound) })
 	switch {
 	case t.Kind == Param:
-		p.see(t.TypeParam, "declared here").hint("add the bound: `%s: %s`", t, bound.Name)
-	case !c.isBuiltinBound(bound):
+		p.see(t.TypeParam, "declared here").hint("add the bound: `%s: %s`", t, joinNames(bounds, " + "))
+	case interfaceAt >= 0:
+		bound := bounds[interfaceAt]
 		if owner := c.DeclOf(t); owner != nil && !t.isDynamic() && c.declaredBlock(t, bound) == nil {
 			p.hint("implement it in a block `module %s: %s { ... }`", owner.Name, bound.Name)
 		}
 	case (t.Kind == Struct || t.Kind == Enum) && !inLibrary(t.Decl.File):
+		var methods []string
+		for _, bound := range bounds {
+			methods = append(methods, c.protocolSignature(bound, c.show(t)))
+		}
 		p.see(t.Decl, "declared here").
-			hint("put `@[derive(%s)]` before `%s`, or give it `%s`", bound.Name, t.Decl.Name, c.protocolSignature(bound, c.show(t)))
+			hint("put `@[derive(%s)]` before `%s`, or give it `%s`", joinNames(bounds, ", "), t.Decl.Name, strings.Join(methods, "` and `"))
 	case t.Kind == Optional:
 		p.hint("it may be nil: unwrap it with `!` first")
 	case t.isDynamic():

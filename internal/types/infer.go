@@ -30,7 +30,8 @@ type solver struct {
 
 // An obligation is a requirement that waits for its type to be solved.
 type obligation struct {
-	requirement
+	t      *Type
+	bounds []*TypeDecl
 	span   source.Span
 	needer string
 }
@@ -227,12 +228,23 @@ func (c *checker) anticipate(result, hint *Type) {
 	}
 }
 
-// require demands that t meet bound. needer names what asks for it.
-func (c *checker) require(t *Type, bound *TypeDecl, span source.Span, needer string) {
+// require demands that t meet bounds. needer names what asks for it.
+func (c *checker) require(t *Type, span source.Span, needer string, bounds ...*TypeDecl) {
+	if len(bounds) == 0 {
+		return
+	}
 	if t = c.solved(t); t.hasUnknown {
-		c.obligations = append(c.obligations, obligation{requirement{t, bound}, span, needer})
-	} else if !t.TooLarge() && !c.Implements(t, bound) {
-		c.unmetBound(t, bound, span, needer)
+		c.obligations = append(c.obligations, obligation{t, bounds, span, needer})
+	} else if !t.TooLarge() {
+		var unmet []*TypeDecl
+		for _, bound := range bounds {
+			if !c.Implements(t, bound) {
+				unmet = append(unmet, bound)
+			}
+		}
+		if unmet != nil {
+			c.unmetBounds(t, unmet, span, needer)
+		}
 	}
 }
 
@@ -253,7 +265,7 @@ func (c *checker) finish() *Body {
 		}
 	}
 	for _, o := range c.obligations {
-		c.require(o.t, o.bound, o.span, o.needer)
+		c.require(o.t, o.span, o.needer, o.bounds...)
 	}
 	for i := range c.body.Nodes {
 		c.finishInfo(&c.body.Nodes[i])

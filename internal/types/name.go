@@ -256,12 +256,13 @@ func (c *checker) instantiate(e syntax.Expr, fn *Func, ref reference) *Type {
 	c.body.Of(e).TypeArgs = args
 	_, onValue := e.(*syntax.Selector)
 	for i, param := range fn.TypeParams {
-		for _, bound := range param.Bounds {
-			// The type of a value has met its own bounds already.
-			if !onValue || i >= len(shared) || !slices.Contains(fn.block.Owner.TypeParams[i].Bounds, bound) {
-				c.require(args[i], bound, ref.name, fn.Name)
-			}
+		bounds := param.Bounds
+		if onValue && i < len(shared) { // the type of a value has met its own bounds already
+			bounds = slices.DeleteFunc(slices.Clone(bounds), func(bound *TypeDecl) bool {
+				return slices.Contains(fn.block.Owner.TypeParams[i].Bounds, bound)
+			})
 		}
+		c.require(args[i], ref.name, fn.Name, bounds...)
 	}
 	return c.Subst(fn.signature, args)
 }

@@ -140,11 +140,11 @@ func (c *checker) comparison(e *syntax.Binary) {
 		c.settleBoth(e)
 	case x.Kind == Invalid || y.Kind == Invalid:
 	case x.Kind == Never:
-		c.require(y, bound, e.OpSpan, e.Op.String())
+		c.require(y, e.OpSpan, e.Op.String(), bound)
 	case y.Kind == Never, c.unify(x, y), bound == c.eq && head(x).holdsNil() && c.tryConvert(e.Y, y, x):
-		c.require(x, bound, e.OpSpan, e.Op.String())
+		c.require(x, e.OpSpan, e.Op.String(), bound)
 	case bound == c.eq && head(y).holdsNil() && c.tryConvert(e.X, x, y):
-		c.require(y, bound, e.OpSpan, e.Op.String())
+		c.require(y, e.OpSpan, e.Op.String(), bound)
 	default:
 		c.operandMismatch(e, x, y)
 	}

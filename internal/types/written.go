@@ -201,9 +201,7 @@ func (c *checker) requireBounds(params []*TypeParam, args []*Type, owner Object,
 		return
 	}
 	for i, param := range params {
-		for _, bound := range param.Bounds {
-			c.require(args[i], bound, span, owner.Declared().Name)
-		}
+		c.require(args[i], span, owner.Declared().Name, param.Bounds...)
 	}
 }
 
