@@ -162,7 +162,9 @@ func TestTypedCalls(t *testing.T) {
 
 func TestMistakesLeaveTheInstanceUsable(t *testing.T) {
 	s := newSubject(t, stressed())
+	s.call("greet", "a")
 	for want, err := range map[string]error{
+		`the program has no export "quartz_alloc"`:                          s.failure("quartz_alloc", 1),
 		`the program has no export "nothing"`:                               s.failure("nothing"),
 		"add takes 2 arguments, not 1":                                      s.failure("add", 1),
 		"argument 1 of add: 2147483648 does not fit i32":                    s.failure("add", 1<<31, 1),

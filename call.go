@@ -28,7 +28,7 @@ func (in *Instance) newExport(fn abi.Func) *export { return &export{Func: fn, in
 
 // mayEnter is the quick test before a call. If it fails, prepare must follow.
 func (in *Instance) mayEnter() bool {
-	return in.stopped == nil && in.depth < maxDepth && !in.released.isPending.Load()
+	return in.stopped == nil && in.depth == in.serving && in.depth < maxDepth && !in.released.isPending.Load()
 }
 
 // prepare does what is due before a call, or says why there can be none.
@@ -38,6 +38,8 @@ func (in *Instance) prepare(ctx context.Context) error {
 		return fmt.Errorf("%w: %w", ErrStopped, in.stopped)
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case in.depth != in.serving:
+		return errBusy
 	case in.depth == maxDepth:
 		return fmt.Errorf("calls between Go and Quartz are nested more than %d deep", maxDepth)
 	case in.released.isPending.Load():

@@ -16,7 +16,11 @@ import (
 // also wraps the reason.
 var ErrStopped = errors.New("the Quartz instance has stopped")
 
-var errClosed = errors.New("it was closed")
+var (
+	errClosed = errors.New("it was closed")
+	// Only around an import does compiled code expect a collection, or a change to its state.
+	errBusy = errors.New("the Quartz instance is in the middle of a call; only its imports may call it now")
+)
 
 // An Error is the failure of a function that gives `T or error`, or of main.
 type Error struct{ Message string }

@@ -122,7 +122,9 @@ func assign(t *abi.Type, value any, to reflect.Type) (reflect.Value, error) {
 // serve answers a call from Quartz, or unwinds it if the instance has stopped.
 func (in *Instance) serve(h *hostFunc, wire, results []uint64) {
 	t := h.signature.Elem
+	in.serving++
 	value, err := in.callGo(h, wire)
+	in.serving--
 	if in.stopped == nil {
 		switch wire := in.lowerResult(h, value, err); {
 		case in.stopped != nil:

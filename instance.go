@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"weak"
 
 	"quartz/internal/abi"
 	"quartz/internal/host"
@@ -27,16 +29,19 @@ type Config struct {
 }
 
 // An Instance is one copy of a program's state. Only one goroutine may use it at a time, but the
-// imports that it calls may call back into it.
+// imports that it calls may call back into it. The streams of its Config may not.
 type Instance struct {
-	engine    *host.Embedded
+	share
+	cleanup   runtime.Cleanup
 	imports   []*hostFunc // in the order of the module's
 	exports   map[string]*export
+	internals map[string]*export // the exports that the compiler adds
 	handles   handleTable
 	released  *releaseQueue
 	complaint []byte
 
 	depth    int   // calls in progress
+	serving  int   // those of them that wait for an import
 	stopped  error // the reason
 	isClosed bool
 }
@@ -47,17 +52,18 @@ func (m *Module) Instantiate(ctx context.Context, config *Config) (in *Instance,
 	if config == nil {
 		config = &Config{}
 	}
-	in = &Instance{exports: map[string]*export{}, released: &releaseQueue{}}
+	in = &Instance{exports: map[string]*export{}, internals: map[string]*export{}, released: &releaseQueue{}}
 	if in.imports, err = bindImports(m.boundary.Imports, config.Imports); err != nil {
 		return nil, err
 	}
-	in.engine, err = m.code.Embed(context.Background(), host.Process{
+	in.share, err = m.newShare(host.Process{
 		Args: config.Args, Env: config.Env, Dir: config.Dir, Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr,
 	})
 	if err != nil {
 		return nil, err
 	}
-	in.engine.SetOwner(in)
+	in.engine.SetOwner(weak.Make(in)) // the module keeps its engines alive
+	in.cleanup = runtime.AddCleanup(in, func(s share) { _ = s.close() }, in.share)
 	for _, fn := range m.boundary.Exports {
 		in.exports[fn.Name] = in.newExport(fn)
 	}
@@ -81,7 +87,8 @@ func (in *Instance) Call(ctx context.Context, name string, args ...any) (any, er
 }
 
 // Close frees the instance's memory, and lets go of the values that it holds. Called from an import,
-// it stops the instance, and the rest happens when the outermost call returns.
+// it stops the instance, and the rest happens when the outermost call returns. An instance that is
+// forgotten is closed once Go's collector finds it, which may be late: that does not see its memory.
 func (in *Instance) Close() error {
 	wasClosed := in.isClosed
 	in.isClosed, in.stopped = true, in.stop(errClosed)
@@ -93,7 +100,8 @@ func (in *Instance) Close() error {
 
 func (in *Instance) free() error {
 	in.handles, in.imports = handleTable{}, nil
-	return in.engine.Close()
+	in.cleanup.Stop()
+	return in.close()
 }
 
 // stop keeps the first reason that it is given, and returns that.
@@ -114,8 +122,8 @@ func (in *Instance) export(name string) (*export, error) {
 
 // runtimeExport returns one of the exports that the compiler adds.
 func (in *Instance) runtimeExport(name string, t *abi.Type) *export {
-	if in.exports[name] == nil {
-		in.exports[name] = in.newExport(abi.Func{Name: name, Type: t})
+	if in.internals[name] == nil {
+		in.internals[name] = in.newExport(abi.Func{Name: name, Type: t})
 	}
-	return in.exports[name]
+	return in.internals[name]
 }

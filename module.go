@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"sync"
+	"weak"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -28,6 +30,10 @@ type Options struct {
 type Module struct {
 	code     *host.Module
 	boundary *abi.Module
+
+	mutex     sync.Mutex
+	instances int
+	isClosed  bool
 }
 
 // Compile builds the program that starts in the file entry of files. Options may be nil. If the
@@ -50,18 +56,15 @@ func Compile(ctx context.Context, files fs.FS, entry string, options *Options) (
 	if err != nil {
 		return nil, err
 	}
-	return &Module{code, result.Boundary}, nil
+	return &Module{code: code, boundary: result.Boundary}, nil
 }
-
-// Close releases the machine code. Close the module's instances first.
-func (m *Module) Close() error { return m.code.Close(context.Background()) }
 
 // hostFunctions returns what the module imports. Instances share these, and are found by context.
 func hostFunctions(boundary *abi.Module) map[[2]string]api.GoFunc {
 	functions := map[[2]string]api.GoFunc{}
 	add := func(module, name string, serve func(in *Instance, stack []uint64)) {
 		functions[[2]string{module, name}] = func(ctx context.Context, stack []uint64) {
-			serve(host.OwnerOf(ctx).(*Instance), stack)
+			serve(host.OwnerOf(ctx).(weak.Pointer[Instance]).Value(), stack)
 		}
 	}
 	add(abi.RuntimeModule, "release", func(in *Instance, stack []uint64) { in.handles.remove(uint32(stack[0])) })
