@@ -21,16 +21,17 @@ type direction bool
 
 const toQuartz, fromQuartz direction = true, false
 
-// Declarations returns the .d.ts file for the program's Module.
+// Declarations returns the .d.ts file for the program's Module. Its index signatures give `any`, since
+// TypeScript lets no instance of a class stand for one that gives `unknown`.
 func Declarations(boundary *abi.Module) []byte {
 	var host strings.Builder
 	for _, group := range byModule(boundary.Imports) {
 		switch module := group[0].Module; {
 		case group[0].Type == nil || module == abi.CallbackModule || isLibrary(module):
 		case module == abi.DefaultModule:
-			host.WriteString(members(group, toQuartz))
+			fmt.Fprintf(&host, " & {\n%s}", indent(members(group, toQuartz)))
 		default:
-			fmt.Fprintf(&host, "%s: {\n%s};\n", quote(module), indent(members(group, toQuartz)))
+			fmt.Fprintf(&host, " & { %s: {\n%s} }", quote(module), indent(members(group, toQuartz)))
 		}
 	}
 	optional := ""
@@ -40,9 +41,7 @@ func Declarations(boundary *abi.Module) []byte {
 	return fmt.Appendf(nil, `%s
 %s
 /** The functions that the program declares. */
-export interface Host {
-%s  [unused: string]: unknown;
-}
+export type Host = { [unused: string]: any }%s;
 
 export interface Exports {
 %s  memory: WebAssembly.Memory;
@@ -50,7 +49,7 @@ export interface Exports {
 
 /** Makes an instance, and runs its main function if it has one. */
 export default function load(host%s: Host, options?: Options): Promise<Exports>;
-`, generatedNotice, commonDeclarations, indent(host.String()), indent(members(boundary.Exports, fromQuartz)), optional)
+`, generatedNotice, commonDeclarations, host.String(), indent(members(boundary.Exports, fromQuartz)), optional)
 }
 
 func members(funcs []abi.Func, way direction) string {

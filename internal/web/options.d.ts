@@ -6,7 +6,7 @@ export interface Options {
   /** The same for standard error. */
   stderr?: (text: string) => void;
   /** Library modules may take options of their own. */
-  [name: string]: unknown;
+  [name: string]: any;
 }
 
 /** A Quartz closure. It lives until this function is collected, or `release` is called. */

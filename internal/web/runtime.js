@@ -38,7 +38,8 @@ export async function start(locate, imports, entry) {
 
 /** @param {any} owner @param {string} name @param {string} [namespace] */
 export function hostFunction(owner, name, namespace) {
-  if (typeof owner?.[name] === "function") return owner[name].bind(owner);
+  const given = owner?.[name];
+  if (typeof given === "function" && given !== Reflect.get({}, name)) return given.bind(owner);
   throw new TypeError(`load needs the function ${namespace ? `${namespace}.` : ""}${name}`);
 }
 
@@ -56,7 +57,11 @@ export function stop(reason) {
   return reason;
 }
 
+/** Compiled code expects a collection, or a change to its state, only around a `declare fun`. */
+export let isPrinting = false;
+
 export function enter() {
+  if (isPrinting) throw new Error("a function that takes a Quartz instance's output cannot call that instance");
   if (stopped) throw new QuartzError("stopped", "this Quartz instance has stopped; load another", { cause: stopped.reason });
 }
 
@@ -94,7 +99,6 @@ export function bytesAt(address, size) {
 
 /** @param {number} size */
 export function allocate(size) {
-  if (size > 0x7fffffff) throw new RangeError("a string or vector cannot pass to Quartz at 2 GiB or more");
   return wasm.quartz_alloc(size) >>> 0;
 }
 
@@ -180,6 +184,7 @@ export function asLong(value, wrap, type, where) {
 
 /** @param {any} value @param {any} Type @param {(element: any) => any} check @param {string} type @param {string} where */
 export function asArray(value, Type, check, type, where) {
+  if (value?.length * Type.BYTES_PER_ELEMENT > 0x7fffffff) throw new RangeError(`${where} must be under 2 GiB`);
   if (value instanceof Type) return value.buffer === wasm.memory.buffer ? value.slice() : value;
   return typeof value === "object" && Number.isInteger(value?.length) ? Type.from(value, check) : refuse(value, type, where);
 }
@@ -213,9 +218,12 @@ export const leases = new FinalizationRegistry(endLease);
 
 /** @param {Lease} lease */
 export function endLease(lease) {
-  if (lease.id >= 0 && !stopped) wasm.quartz_drop(lease.id);
+  const id = lease.id;
+  const drop = () => void (id < 0 || stopped || wasm.quartz_drop(id));
   lease.id = -1;
   leases.unregister(lease);
+  if (isPrinting) queueMicrotask(drop);
+  else drop();
 }
 
 /** @param {Lease} lease @param {Function & { release?: () => void }} callback */
@@ -261,7 +269,14 @@ export function outputStream(name, log) {
   const stream = globalThis.process?.[name];
   const write = options[name] ?? (stream ? (text) => stream.write(text) : (text) => log(text.replace(/\n$/, "")));
   const pieces = new TextDecoder("utf-8", { ignoreBOM: true });
-  return (/** @type {Uint8Array} */ data) => write(pieces.decode(data, { stream: true }));
+  return (/** @type {Uint8Array} */ data) => {
+    isPrinting = true;
+    try {
+      write(pieces.decode(data, { stream: true }));
+    } finally {
+      isPrinting = false;
+    }
+  };
 }
 
 export const outputs = [undefined, outputStream("stdout", console.log), outputStream("stderr", console.error)];

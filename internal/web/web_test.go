@@ -40,7 +40,42 @@ func TestFromJavaScript(t *testing.T) {
 	build(t, folder, "stressed", boundary, compiler.Options{GCStress: true})
 	build(t, folder, "unoptimised", boundary, compiler.Options{GCStress: true, Unoptimised: true})
 	build(t, folder, "system", "testdata/system.qz", compiler.Options{})
+	build(t, folder, "odd", "testdata/odd.qz", compiler.Options{GCStress: true})
 	if output, err := exec.CommandContext(t.Context(), node, "--expose-gc", "testdata/boundary.mjs", folder).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+const typedUser = `
+import loadOdd from "./odd.mjs";
+import load, { QuartzError, type Host } from "./plain.mjs";
+
+class Rules {
+  valueOf() { return 1; }
+  allowed = Object.assign(() => true, { inner: () => 2 });
+}
+const odd = await loadOdd(new Rules());
+const sum: number = odd.new(1) + odd.constructor() + odd.__proto__();
+// @ts-expect-error
+await loadOdd({ valueOf: () => 1 });
+
+declare const host: Host;
+const q = await load(host, { stdout: (text) => text.length });
+const values: [string, Float64Array, bigint | null] = [q.twice((text) => text.trim(), "a"), q.scale([sum], 2), q.largest()];
+q.counter("a").release();
+// @ts-expect-error
+q.greet(values);
+export const line = (thrown: unknown) => thrown instanceof QuartzError && thrown.line;
+`
+
+func TestFromTypeScript(t *testing.T) {
+	tsc, folder := testenv.Tool(t, "../../node_modules/.bin/tsc"), t.TempDir() // from `npm ci`
+	build(t, folder, "plain", boundary, compiler.Options{})
+	build(t, folder, "odd", "testdata/odd.qz", compiler.Options{})
+	user := filepath.Join(folder, "user.mts")
+	testenv.WriteFile(t, user, typedUser)
+	command := exec.CommandContext(t.Context(), tsc, "--noEmit", "--strict", "--skipDefaultLibCheck", "--typeRoots", folder, "--module", "nodenext", user)
+	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 }

@@ -115,7 +115,7 @@ func check(t *abi.Type, value, where string) string {
 	case abi.Nothing, abi.Handle:
 		return value
 	case abi.Bool:
-		return "(" + value + " ? 1 : 0)"
+		return "+asKind(" + value + `, "boolean"` + blame
 	case abi.String:
 		return "asKind(" + value + `, "string"` + blame
 	case abi.Closure:

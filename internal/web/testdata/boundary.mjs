@@ -45,7 +45,7 @@ function exercise(it) {
   }
   assert.equal(q.greet("\ud800"), "Grüße, \ufffd!");
   const join = q['it\'s "odd" </script>\n${x}'];
-  assert.deepEqual([join("ä", "ö"), join("\ufeff", null), join("", "")], ["ä|ö", "\ufeff|none", "|"]);
+  assert.deepEqual([join("ä", "ö", true), join("\ufeff", null, true), join("", "", false)], ["ä|ö", "\ufeff|none", "|"]);
   assert.deepEqual(q.scale([1, 2.5], 2), Float64Array.of(2, 5, 2));
   assert.deepEqual(q.scale(Float64Array.of(9, 1).subarray(1), 3), Float64Array.of(3, 3));
   assert.deepEqual(q.scale([], 3), Float64Array.of(3));
@@ -87,6 +87,8 @@ test("a wrong argument leaves the instance as it was", async () => {
   assert.throws(() => q.greet(1), { name: "TypeError", message: "the argument name of greet must be string, not 1" });
   assert.throws(() => q.add(2 ** 31, 1), /must be i32/);
   assert.throws(() => q.echo_bytes([256]), /an element of the argument data of echo_bytes must be byte/);
+  assert.throws(() => q.pick("false", 1, 2), /first of pick must be bool, not string/);
+  assert.throws(() => q.scale({ length: 2 ** 28 }, 1), /values of scale must be under 2 GiB/);
   assert.throws(() => q.twice("text", "text"), TypeError);
   assert.equal(q.greet("a"), "Grüße, a!");
   await assert.rejects(instance("plain", { shout: undefined }), /load needs the function shout/);
@@ -156,6 +158,28 @@ for (const name of ["plain", "stressed"]) {
     assert.ok(objectsAfter <= objects + 2 ** 21, `the JavaScript heap grew from ${objects} to ${objectsAfter}`);
   });
 }
+
+test("names that mean something to JavaScript are only names", async () => {
+  const load = (await built("odd")).default;
+  const allowed = Object.assign(async () => false, { inner: () => 2 });
+  await assert.rejects(load({ allowed }), /load needs the function valueOf/);
+  const q = await load({ allowed, valueOf: () => 1 });
+  assert.deepEqual([q.new(1), q.constructor(), q.__proto__()], [2, 1, 2]);
+  assert.throws(() => q.ask(), /the result of allowed must be bool, not object/);
+});
+
+test("the function that takes output cannot re-enter", async () => {
+  let refused = 0;
+  const stdout = () => {
+    assert.throws(() => q.talk("inner"), /cannot call that instance/);
+    held.release();
+    refused++;
+  };
+  const q = await (await built("odd")).default({ allowed: Object.assign(() => true, { inner: () => 2 }), valueOf: () => 1 }, { stdout });
+  const held = q.closure();
+  assert.deepEqual([q.talk("outer"), refused], ["outer?outer", 1]);
+  assert.throws(held, /has been released/);
+});
 
 test("main has output, clocks and randomness", async () => {
   let printed = "";

@@ -126,9 +126,12 @@ export const element_set_text = (element, text) => (element.textContent = text);
 /** @type {(element: Element, name: string) => string | null} */
 export const element_attribute = (element, name) => element.getAttribute(name);
 
-/** @type {(element: Element, name: string, value: string | null) => void} */
-export const element_set_attribute = (element, name, value) =>
-  value === null ? element.removeAttribute(name) : element.setAttribute(name, value);
+/** @type {(element: Element, name: string, value: string | null) => Element} */
+export const element_set_attribute = (element, name, value) => {
+  if (value === null) element.removeAttribute(name);
+  else element.setAttribute(name, value);
+  return element;
+};
 
 /** @type {(element: HTMLElement, declarations: string) => unknown} */
 export const element_style = (element, declarations) => (element.style.cssText += `;${declarations}`);
