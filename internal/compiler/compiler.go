@@ -94,7 +94,10 @@ func Compile(options Options) (result *Result, err error) {
 		Lab:      options.Lab,
 		MaxHeap:  uint64(options.MaxHeap),
 	})
-	result = &Result{Diagnostics: append(checked.Diagnostics, refusals...), files: checked.Loaded.Files}
+	result = &Result{Diagnostics: checked.Diagnostics, files: checked.Loaded.Files}
+	if !source.HasErrors(result.Diagnostics) { // else lowering met a fault in the library, and refusals repeat it
+		result.Diagnostics = append(result.Diagnostics, refusals...)
+	}
 	if source.HasErrors(result.Diagnostics) {
 		return result, nil
 	}
