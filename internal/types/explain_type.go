@@ -56,6 +56,8 @@ func (c *checker) hintBetween(p problem, text string, from, to *Type) {
 		p.hint("a number is not a condition: write `%s != 0`", text)
 	case to.Kind == Byte && from.Kind == String:
 		p.hint("a byte is written in single quotes, as in `'a'`")
+	case to.Kind == String && from.Kind == Byte && strings.HasPrefix(text, "'"):
+		p.hint("single quotes make a byte; a string is written in double quotes")
 	case to.Kind == String && from.Kind == Byte:
 		p.hint("`string::from_byte(%s)` gives the one-byte string", text)
 	case to.Kind == String && (from.isNumber() || from.Kind == Bool):

@@ -216,7 +216,10 @@ func (c *checker) index(e *syntax.Index) *Type {
 		c.check(e.Index, t.Args[0])
 		return t.Args[1]
 	case t.Kind != Invalid:
-		c.hintWrapped(c.errorf(e.X.Range(), "a value of type `%s` cannot be indexed", t), e.X, t)
+		p := c.hintWrapped(c.errorf(e.X.Range(), "a value of type `%s` cannot be indexed", t), e.X, t)
+		if c.findMethod(t, "at").best != nil {
+			p.hint("only strings, vectors and maps can; call a method such as `at`")
+		}
 	}
 	return c.skip(e.Index)
 }

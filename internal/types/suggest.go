@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -174,13 +175,30 @@ func wrapperHabit(name string, kind Kind) string {
 	return ""
 }
 
+// methodHabit is valueHabit for what other languages do with a method of t, the type of value.
+func (c *checker) methodHabit(name string, t *Type, value string) string {
+	switch isLoop := slices.Contains([]string{"iter", "into_iter", "enumerate", "items", "entries", "for_each"}, name); {
+	case isLoop && c.isVec(t):
+		return "there are no iterators: write `for x in " + value + "` or `for i, x in " + value + "`"
+	case isLoop && c.isMap(t):
+		return "there are no iterators: write `for key, value in " + value + "`"
+	case t.Kind == F64 && stdNames()[name] == "std::math":
+		return "it is a function of `std::math`: write `math::" + name + "(...)`"
+	case t.isNumber() && (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "as_") || name == "into"):
+		return "to convert a number, use `as`"
+	case t.Kind == Struct && name == "clone":
+		return "nothing copies a struct by itself: build another with a literal"
+	}
+	return ""
+}
+
 // memberHabits returns the names that a member from another language may have here.
 func memberHabits(name string) []string {
 	switch name {
 	case "len", "size", "count", "is_empty":
 		return []string{"length"}
 	case "append", "add", "push_back", "push_str":
-		return []string{"push", "append"}
+		return []string{"push", "append", "insert"}
 	case "push":
 		return []string{"append"}
 	case "contains", "contains_key", "includes", "has":
@@ -203,8 +221,12 @@ func memberHabits(name string) []string {
 		return []string{"to_upper"}
 	case "strip":
 		return []string{"trim"}
-	case "parse":
+	case "parse", "to_int":
 		return []string{"parse_i64"}
+	case "entry", "setdefault":
+		return []string{"get_or_insert"}
+	case "sum", "reduce":
+		return []string{"fold"}
 	}
 	return nil
 }
