@@ -191,6 +191,17 @@ func testLinks(t *testing.T, p page) {
 		p.WaitText("#output", c[1])
 		p.WaitText("#editor .cm-line", "// é💎")
 	}
+
+	p.Visit("/?anew#v2=abc")
+	p.WaitText("#output", "version 2")
+	p.WaitText("#editor .cm-line", "// é💎")
+	p.Wait("location.hash", "#v2=abc")
+
+	p.Visit(pinnedLink)
+	p.WaitText("#editor", "Grüße")
+	p.Eval(`document.querySelector("#editor .cm-content").focus()`)
+	p.Control("z")
+	p.WaitText("#editor .cm-line", "// é💎")
 }
 
 // encode and decode follow docs/web.md, apart from the page's own code.

@@ -1,7 +1,7 @@
 // The two CodeMirror views, and the compiler's help while typing.
 
 import { acceptCompletion, autocompletion, type CompletionContext } from "@codemirror/autocomplete";
-import { indentWithTab } from "@codemirror/commands";
+import { indentWithTab, isolateHistory } from "@codemirror/commands";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, linter, lintGutter } from "@codemirror/lint";
 import { EditorState, type Text } from "@codemirror/state";
@@ -72,5 +72,6 @@ export function createWatView(parent: HTMLElement): EditorView {
 export function setText(view: EditorView, text: string, line = 1) {
   const insert = view.state.toText(text);
   const anchor = insert.line(Math.min(line, insert.lines)).from;
-  view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, selection: { anchor }, scrollIntoView: true });
+  const annotations = isolateHistory.of("full"); // one step of Undo, however soon after the last
+  view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, selection: { anchor }, scrollIntoView: true, annotations });
 }

@@ -96,11 +96,13 @@ async function share() {
   }
 }
 
-/** Opens the address's program, but never runs it unasked. */
-async function openLink() {
-  const { hash } = location;
-  open(await decodeLink(hash.slice(1)));
-  history.replaceState(null, "", hash);
+/** Opens a link's program, but never runs it unasked. A link that cannot be read stays in the address. */
+async function openLink(hash: string) {
+  try {
+    open(await decodeLink(hash.slice(1)));
+  } finally {
+    history.replaceState(null, "", hash);
+  }
 }
 
 function shortcut(event: KeyboardEvent) {
@@ -119,10 +121,12 @@ async function start() {
   };
   picker.append(...Object.keys(examples).map((name) => new Option(name.replaceAll("_", " "), name)));
   picker.onchange = () => openExample(picker.value);
+  // The draft comes first: it stays if the link is bad, and Undo brings it back if the link is good.
+  const { hash } = location;
   const draft = sessionStorage.getItem("draft");
-  if (location.hash) await openLink();
-  else if (draft) open(JSON.parse(draft));
-  else openExample("mandelbrot");
+  if (draft) open(JSON.parse(draft));
+  else if (!hash) openExample("mandelbrot");
+  if (hash) await openLink(hash);
 }
 
 element("run").onclick = run;
@@ -133,5 +137,5 @@ element("show-result").onclick = () => showPane("result");
 element("show-wat").onclick = () => showPane("wat");
 stdin.oninput = edited;
 addEventListener("keydown", shortcut, { capture: true });
-addEventListener("hashchange", () => location.hash && openLink().catch(complain));
+addEventListener("hashchange", () => location.hash && openLink(location.hash).catch(complain));
 start().catch(complain);
