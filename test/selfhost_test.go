@@ -13,6 +13,7 @@ import (
 	"quartz/internal/nodewasi"
 	"quartz/internal/qztest"
 	"quartz/internal/testenv"
+	"quartz/test/random"
 )
 
 const selfhostEntry = "selfhost/main.qz"
@@ -85,6 +86,8 @@ func TestSelfHosting(t *testing.T) {
 	t.Run("valid", func(t *testing.T) { testenv.Validate(t, second) })
 	t.Run("versions", first.testVersions)
 	t.Run("faults", first.testFaults)
+	t.Run("output", first.testFailureKeepsFiles)
+	t.Run("random", first.testRandomPrograms)
 	t.Run("programs", first.testPrograms)
 }
 
@@ -151,6 +154,13 @@ func (s stage) testFaults(t *testing.T) {
 		{"fun f[T](x: T) { f(x?); } fun main() { f(1); }", "1:19: error: the type arguments of `f` have more than 500 parts"},
 		{"declare fun f();", "1:13: error: the self-hosted compiler does not support foreign functions"},
 		{"fun main() { same(\"a\", \"a\"); }", "does not support `same` on anything but"},
+		{"fun main() { let x: f32 = 16777217.000000001; }", "does not support a literal that is all but halfway"},
+		{"module M { struct P { } }", "1:19: error: the self-hosted compiler does not support anything but functions"},
+		{"struct P { a: i32 } let p = P { ..min(1, 2) };", "does not support anything but a literal or a name after"},
+		{"@[build_if(version > \"new\")] let x = 1;", "does not support comparing \"new\" with a number"},
+		{"struct P { x: i32, x: f64 }", "1:20: error: `x` is declared twice"},
+		{"enum E { a } enum F { a } fun f() { match E::a { F::a => {} } }", "1:50: error: this pattern cannot match `E`"},
+		{"fun main() { main.less(main); }", "error: `fun[(), nil]` is not `Ord`"},
 		{"let x = " + strings.Repeat("(", 5000), "does not support nesting or chains deeper than 1000"},
 	} {
 		testenv.WriteFile(t, filepath.Join(s.root, "fault.qz"), c[0])
@@ -158,6 +168,42 @@ func (s stage) testFaults(t *testing.T) {
 			t.Errorf("%.60s\ngave %q\nwant %q", c[0], got, c[1])
 		}
 	}
+}
+
+func (s stage) testFailureKeepsFiles(t *testing.T) {
+	files := map[string]string{"out.wasm": "earlier", "bad.qz": "fun main() { 1 = 2; }", "good.qz": "fun main() { }"}
+	for name, text := range files {
+		testenv.WriteFile(t, filepath.Join(s.root, name), text)
+	}
+	for args, want := range map[string]string{
+		"bad.qz":             "bad.qz:1:14: error: this cannot be assigned",
+		"absent.qz":          "cannot open absent.qz",
+		"-o good.qz good.qz": "good.qz is a source file",
+	} {
+		if _, got := s.try(t, strings.Fields(args)...); !strings.Contains(got, want) {
+			t.Errorf("%s gave %q, want %q", args, got, want)
+		}
+	}
+	for name, text := range files {
+		if testenv.ReadFile(t, filepath.Join(s.root, name)) != text {
+			t.Errorf("%s was changed", name)
+		}
+	}
+}
+
+// testRandomPrograms replaces the generator's one foreign function, which only blinds the optimiser.
+func (s stage) testRandomPrograms(t *testing.T) {
+	m := random.Generate(1)
+	testenv.WriteFile(t, filepath.Join(s.root, "main.qz"), strings.NewReplacer(
+		`@[declare_namespace("wasi_snapshot_preview1")]`, "",
+		"declare fun sched_yield(): i32;", "fun sched_yield(): i32 { return 0; }",
+	).Replace(m.Source))
+	module := s.build(t, "main.qz")
+	var runs []testenv.Run
+	for _, p := range m.Programs {
+		runs = append(runs, testenv.Run{Module: module, Args: p.Args})
+	}
+	m.Check(t, "self-hosted", testenv.RunOnNode(t, runs...))
 }
 
 // testPrograms is a second opinion on the Go compiler: the same programs must give the same output.
