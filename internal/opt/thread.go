@@ -43,7 +43,7 @@ func (d *duplicator) threadBranch(b *ir.Block) bool {
 	}
 	var groups []group
 	for i := range b.Preds {
-		if n, known := controlOnEdge(b, i); known {
+		if n, known := d.controlOnEdge(b, i); known {
 			at := slices.IndexFunc(groups, func(g group) bool { return g.control == n })
 			if at < 0 {
 				at, groups = len(groups), append(groups, group{control: n})
@@ -69,7 +69,7 @@ func (d *duplicator) threadConstants(b *ir.Block, candidates []*ir.Block) bool {
 			continue
 		}
 		for i := len(b.Preds) - 1; i >= 0; i-- {
-			if _, known := evidentTruth(source(phi.Args[i])); known && b.Preds[i].Kind != ir.Switch {
+			if _, known := evidentTruth(d.source(phi.Args[i], b.Preds[i])); known && b.Preds[i].Kind != ir.Switch {
 				d.split(b, []*ir.Block{b.Preds[i]})
 				changed = true
 			}
@@ -96,9 +96,16 @@ func feedsTest(b *ir.Block, phi *ir.Value, candidates []*ir.Block) bool {
 	return false
 }
 
-// source sees through the phis of the copies made so far, where they merge just one value.
-func source(v *ir.Value) *ir.Value {
+// source sees through the phis that merge just one value, for a use of v in the block at. A phi that has
+// been copied merges only some of what it did, and outside its block its name stands for every copy.
+func (d *duplicator) source(v *ir.Value, at *ir.Block) *ir.Value {
 	for v.Op == ir.Phi && len(v.Args) > 0 && len(v.Args) <= maxThreadedPreds && onlyArgument(v) != nil {
+		if _, copied := d.variableOf(v); copied && v.Block != at {
+			break
+		}
+		if at = nil; len(v.Args) == 1 {
+			at = v.Block.Preds[0]
+		}
 		v = onlyArgument(v)
 	}
 	return v
@@ -106,13 +113,14 @@ func source(v *ir.Value) *ir.Value {
 
 // controlOnEdge returns the value that b's control has when b is entered from its i-th predecessor.
 // For a Branch it is 0 or 1.
-func controlOnEdge(b *ir.Block, i int) (int64, bool) {
+func (d *duplicator) controlOnEdge(b *ir.Block, i int) (int64, bool) {
 	onEdge := func(v *ir.Value) *ir.Value {
 		if v.Op == ir.Phi && v.Block == b {
 			return v.Args[i]
 		}
 		return v
 	}
+	source := func(v *ir.Value) *ir.Value { return d.source(v, b.Preds[i]) }
 	control, wanted := b.Controls[0], true
 	if b.Kind == ir.Switch {
 		v := source(onEdge(control))

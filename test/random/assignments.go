@@ -1,5 +1,7 @@
 package random
 
+import "slices"
+
 func (g *generator) assignTo(target *expr) *stmt {
 	if target == nil || target.locate == nil {
 		return nil
@@ -54,7 +56,7 @@ func (g *generator) converted(t *typ, depth int) *expr {
 	switch {
 	case g.oneIn(2):
 		return g.expr(t, depth)
-	case t.kind == optionalKind && t.last().kind == optionalKind:
+	case t.kind == optionalKind && slices.Contains([]kind{optionalKind, anyKind, interfaceKind}, t.last().kind):
 		return implicit(t, 1, g.expr(t.last(), 0))
 	case t.kind == optionalKind:
 		return implicit(t, 1, g.converted(t.last(), 0))
