@@ -1,0 +1,102 @@
+package random
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quartz/internal/qztest"
+	"quartz/internal/testenv"
+)
+
+// TestRandomFlow aims at the passes that copy and rewire blocks. Its functions are little but branches
+// and loops on a few variables that mostly hold constants, and each runs on many inputs, so that every
+// path is taken. The unoptimised build gives the answers.
+func TestRandomFlow(t *testing.T) {
+	for seed := *first; seed < *first+*seeds; seed++ {
+		source := flowModule(seed)
+		want := strings.Split(qztest.Unoptimised.Stdout(t, source, ""), "\n")
+		for i, got := range strings.Split(qztest.Optimised.Stdout(t, source, ""), "\n") {
+			if got == want[i] {
+				continue
+			}
+			t.Errorf("seed %d: flow_%d gives %s, and %s unoptimised", seed, i, got, want[i])
+			if *keep != "" {
+				testenv.WriteFile(t, filepath.Join(*keep, fmt.Sprintf("%s_%d.qz", t.Name(), seed)), source)
+			}
+		}
+	}
+}
+
+const flowPrologue = `
+struct Box { flag: bool, count: i32 }
+enum Step { stop, skip: i32, go: Box }
+let trace: u32 = 0;
+let shared = 0;
+fun note(x: i32) { trace = trace * 31 + x as u32 + 1; }
+fun half(x: i32): i32? { if x & 1 == 0 { return x / 2; } return nil; }
+fun run(flow: fun[(i32)]) {
+    trace = 0;
+    for n in 0..64 { flow(n); note(shared); }
+    println("{}", trace);
+}
+`
+
+const flowVariables = `
+    let p = false; let q = n & 1 == 0; let a = 0; let b = n >> 3; let o: i32? = nil;
+    let box = Box { flag: true, count: 1 }; let step = Step::stop;
+`
+
+// flowGrammar expands each capital letter. The first choice of each is one that ends the expansion.
+var flowGrammar = map[rune][]string{
+	'K': {"0", "1", "2", "3"},
+	'M': {"1", "2", "4", "8", "16", "32"},
+	'P': {"p", "q", "box.flag"},
+	'V': {"a", "b", "box.count", "shared"},
+	'T': {"true", "false"},
+	'N': {"K", "K", "V", "V + K", "V - V", "n & M"},
+	'C': {"P", "P", "!P", "n & M == 0", "n & M == 0", "V == K", "V < N", "o == nil", "step.go != nil", "(C && C)", "(C || C)"},
+	'A': {
+		"note(N);", "note(K);", "P = T;", "P = T;", "P = C;", "V = N;", "V = K;", "V += K;", "o = nil;", "o = N;", "o = half(N);",
+		"box = Box { flag: T, count: N };", "step = Step::stop;", "step = Step::skip(N);", "step = Step::go(box);",
+	},
+	'B': {"A", "A A", "A A", "S", "S S", "A S A"},
+	'S': {
+		"A", "A", "if C { B }", "if C { B }", "if C { B }", "if C { B } else { B }", "if C { B } else if C { B } else { B }",
+		"if let x? = o { note(x); B }", "match V { 0 => { B } 1 => { B } 2 => { A } 3 => { A } _ => { B } }",
+		"match step { Step::stop => { B } Step::skip(x) => { V = x; B } Step::go(x) => { box = x; B } }",
+		"for i in 0..K { L V += i; }", "for i in 0..n & 3 { L L }", "if C { note(K); return; }",
+	},
+	'L': {"A", "B", "B", "if C { A break; } B", "if C { A continue; } B"},
+}
+
+func expandFlow(r *rand.Rand, out *strings.Builder, text string, depth int) {
+	for i, letter := range text {
+		choices := flowGrammar[letter]
+		switch startsWord := i+1 < len(text) && 'a' <= text[i+1] && text[i+1] <= 'z'; {
+		case choices == nil || startsWord:
+			out.WriteRune(letter)
+		case depth <= 0 && strings.ContainsRune("CBSL", letter):
+			expandFlow(r, out, choices[0], depth)
+		default:
+			expandFlow(r, out, choices[r.IntN(len(choices))], depth-1)
+		}
+	}
+}
+
+func flowModule(seed uint64) string {
+	const functions = 40
+	r, out := rand.New(rand.NewPCG(seed, 0)), &strings.Builder{}
+	out.WriteString(flowPrologue)
+	for i := range functions {
+		fmt.Fprintf(out, "fun flow_%d(n: i32) {%s", i, flowVariables)
+		expandFlow(r, out, strings.Repeat("    S\n", 3+r.IntN(6))+"    if P { note(V); }\n}\n", 2+r.IntN(4))
+	}
+	out.WriteString("fun main() {\n")
+	for i := range functions {
+		fmt.Fprintf(out, "    run(flow_%d);\n", i)
+	}
+	return out.String() + "}\n"
+}
