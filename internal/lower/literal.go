@@ -52,7 +52,7 @@ func (f *function) fieldValues(e *syntax.StructLit, fieldTypes []*types.Type) []
 		switch {
 		case initialisers[i] != nil:
 			fields[i] = f.exprAs(initialisers[i], t)
-		case isNilLiteral(e.Rest):
+		case syntax.IsNil(e.Rest):
 			fields[i] = f.zero(t)
 		default:
 			fields[i] = f.exprAs(e.Rest, t)
@@ -159,9 +159,4 @@ func isNotNumberLiteral(e syntax.Expr) bool {
 		return false
 	}
 	return true
-}
-
-func isNilLiteral(e syntax.Expr) bool {
-	_, ok := syntax.Unparen(e).(*syntax.NilLit)
-	return ok
 }

@@ -89,9 +89,9 @@ func (f *function) logical(e *syntax.Binary, t *types.Type) value {
 
 func (f *function) equality(e *syntax.Binary) *ir.Value {
 	switch {
-	case isNilLiteral(e.Y):
+	case syntax.IsNil(e.Y):
 		return f.isNil(f.typeOf(e.X), f.expr(e.X))
-	case isNilLiteral(e.X):
+	case syntax.IsNil(e.X):
 		return f.isNil(f.typeOf(e.Y), f.expr(e.Y))
 	}
 	t := f.operandType(e)

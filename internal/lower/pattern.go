@@ -64,7 +64,7 @@ func (f *function) matchPattern(pattern syntax.Pattern, t *types.Type, v value, 
 		if otherwise == nil {
 			return
 		}
-		if isNilLiteral(pattern.Value) {
+		if syntax.IsNil(pattern.Value) {
 			f.require(f.isNil(t, v), otherwise)
 		} else {
 			f.require(f.equal(t, v, f.expr(pattern.Value)), otherwise)

@@ -249,6 +249,12 @@ func (*SizeOf) isExpr()    {}
 func (*Match) isExpr()     {}
 func (*BadExpr) isExpr()   {}
 
+// IsNil reports whether x is the literal nil, in any parentheses.
+func IsNil(x Expr) bool {
+	_, ok := Unparen(x).(*NilLit)
+	return ok
+}
+
 // Unparen returns x without the parentheses around it.
 func Unparen(x Expr) Expr {
 	for {

@@ -170,12 +170,8 @@ func (p *Program) Implementation(recv *Type, ifaceMethod *Func) *Func {
 	return nil
 }
 
-// Method returns a function in a module block of recv, or nil. The block's type parameters are
-// recv.Args. This is the view of generated code, so the library's function wins over a user's.
-func (p *Program) Method(recv *Type, name string) *Func {
-	return p.firstMethod(recv, name, func(*Func) bool { return true })
-}
-
+// firstMethod returns a function that fits in a module block of recv, or nil. The block's type parameters
+// are recv.Args. This is the view of generated code, so the library's function wins over a user's.
 func (p *Program) firstMethod(recv *Type, name string, fits func(*Func) bool) *Func {
 	owner := p.DeclOf(recv)
 	if owner == nil {

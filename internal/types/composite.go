@@ -135,7 +135,7 @@ func (c *checker) missingFields(e *syntax.StructLit, decl *TypeDecl, omitted []*
 // rest checks `..e`, whose value each omitted field of t takes.
 func (c *checker) rest(e syntax.Expr, t *Type, omitted []*Field) {
 	var hint *Type
-	if isNilLiteral(e) {
+	if syntax.IsNil(e) {
 		hint = nilType
 	} else if len(omitted) > 0 {
 		hint = c.Subst(omitted[0].Type, t.Args)
@@ -143,7 +143,7 @@ func (c *checker) rest(e syntax.Expr, t *Type, omitted []*Field) {
 	value := c.expr(e, hint)
 	for _, field := range omitted {
 		want := c.solved(c.Subst(field.Type, t.Args))
-		if isNilLiteral(e) && want.holdsNil() || c.unify(value, want) {
+		if syntax.IsNil(e) && want.holdsNil() || c.unify(value, want) {
 			continue
 		}
 		p := c.errorf(e.Range(), "the omitted field `%s` is `%s`, but `..` gives it `%s`", field.Name, want, value)

@@ -32,7 +32,7 @@ func (c *checker) mismatch(e syntax.Expr, from, to *Type) problem {
 		p.hint("to make it a success, write `%s or _`", text)
 	case from.Kind == Any, from.Kind == Interface && !to.hasUnknown && c.Implements(to, from.Decl):
 		p.hint("write `%s as %s`, which checks the type when it runs", text, c.show(to))
-	case isNilLiteral(e):
+	case syntax.IsNil(e):
 		p.hint("only an optional, such as `%s?`, can be nil", to.tight())
 	case to.Kind == Interface:
 		c.hintBound(p, from, to.Decl)

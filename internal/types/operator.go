@@ -116,20 +116,15 @@ func (c *checker) checkOperator(op syntax.Operator, t *Type, span source.Span) *
 	return t
 }
 
-func isNilLiteral(e syntax.Expr) bool {
-	_, ok := syntax.Unparen(e).(*syntax.NilLit)
-	return ok
-}
-
 func (c *checker) comparison(e *syntax.Binary) {
 	bound := c.ord
 	if e.Op == syntax.Eq || e.Op == syntax.Ne {
 		bound = c.eq
-		if isNilLiteral(e.Y) {
+		if syntax.IsNil(e.Y) {
 			c.nilTest(e.X, e.Y)
 			return
 		}
-		if isNilLiteral(e.X) {
+		if syntax.IsNil(e.X) {
 			c.nilTest(e.Y, e.X)
 			return
 		}
