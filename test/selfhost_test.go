@@ -30,12 +30,7 @@ type stage struct {
 }
 
 func newStage(t *testing.T, binary []byte, root string) stage {
-	module, err := host.Compile(t.Context(), binary, host.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = module.Close(t.Context()) })
-	return stage{module, root}
+	return stage{qztest.Load(t, binary), root}
 }
 
 // try returns the module that the stage makes, or else its complaint.

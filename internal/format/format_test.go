@@ -27,9 +27,7 @@ func mustFormat(t *testing.T, text string) string {
 	t.Helper()
 	formatted, diags := format.Source(source.NewFile("main.qz", text))
 	if len(diags) > 0 {
-		var message strings.Builder
-		err := source.Render(&message, diags, false)
-		t.Fatalf("%s%v in:\n%s", &message, err, text)
+		t.Fatalf("%sin:\n%s", testenv.Render(t, diags), text)
 	}
 	return formatted
 }

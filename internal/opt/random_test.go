@@ -12,6 +12,7 @@ import (
 
 	"quartz/internal/compiler"
 	"quartz/internal/host"
+	"quartz/internal/qztest"
 )
 
 var seeds = flag.Int("seeds", 3, "how many random programs to try")
@@ -54,12 +55,7 @@ func compile(t *testing.T, text string, options compiler.Options) []byte {
 
 func build(t *testing.T, text string, unoptimised bool) *host.Module {
 	t.Helper()
-	module, err := host.Compile(t.Context(), compile(t, text, compiler.Options{Unoptimised: unoptimised, Verify: true}), host.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = module.Close(t.Context()) })
-	return module
+	return qztest.Load(t, compile(t, text, compiler.Options{Unoptimised: unoptimised, Verify: true}))
 }
 
 func run(t *testing.T, module *host.Module, argument int) string {

@@ -54,11 +54,7 @@ func Try(t testing.TB, options compiler.Options) (module []byte, diagnostics str
 	if fault, ok := errors.AsType[*compiler.Fault](err); ok {
 		t.Fatalf("%v\n%s", fault, fault.Stack)
 	}
-	var text strings.Builder
-	if err := source.Render(&text, result.Diagnostics, false); err != nil {
-		t.Fatal(err)
-	}
-	return result.Output, text.String()
+	return result.Output, testenv.Render(t, result.Diagnostics)
 }
 
 // Build compiles a program that must have no errors.
@@ -68,6 +64,17 @@ func Build(t testing.TB, options compiler.Options) []byte {
 	if module == nil {
 		t.Fatal(diagnostics)
 	}
+	return module
+}
+
+// Load makes machine code of a module, to run many times until the test ends.
+func Load(t testing.TB, binary []byte) *host.Module {
+	t.Helper()
+	module, err := host.Compile(t.Context(), binary, host.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = module.Close(t.Context()) })
 	return module
 }
 

@@ -8,6 +8,7 @@ import (
 	"quartz/internal/source"
 	"quartz/internal/syntax"
 	"quartz/internal/syntax/syntaxtest"
+	"quartz/internal/testenv"
 )
 
 // checkTree asserts what later passes rely on, in the tree of any text.
@@ -49,7 +50,7 @@ func checkAnyText(t *testing.T, text string) {
 			checkSpan(t, d.File, d.Fix.Span)
 		}
 	}
-	render(t, diags)
+	testenv.Render(t, diags)
 	if len(diags) == 0 && strings.Contains(syntaxtest.Dump(file.Decls), "BadExpr()") && !strings.Contains(text, "BadExpr") {
 		t.Fatalf("a Bad node has no error in:\n%s", text)
 	}

@@ -7,6 +7,7 @@ import (
 	"quartz/internal/source"
 	"quartz/internal/syntax"
 	"quartz/internal/syntax/syntaxtest"
+	"quartz/internal/testenv"
 )
 
 func parse(text string) (*syntax.File, []source.Diagnostic) {
@@ -17,18 +18,9 @@ func mustParse(t *testing.T, text string) *syntax.File {
 	t.Helper()
 	file, diags := parse(text)
 	if len(diags) > 0 {
-		t.Fatalf("unexpected errors:\n%s", render(t, diags))
+		t.Fatalf("unexpected errors:\n%s", testenv.Render(t, diags))
 	}
 	return file
-}
-
-func render(t *testing.T, diags []source.Diagnostic) string {
-	t.Helper()
-	var out strings.Builder
-	if err := source.Render(&out, diags, false); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
 }
 
 func dumpExpr(t *testing.T, text string) string {
@@ -151,8 +143,8 @@ func TestUndecodableSource(t *testing.T) {
 		"\xff\xfe\x00\x00f\x00\x00\x00":  "encoded as UTF-32",
 		"let a = \"caf\xe9\"; // \xe9\n": "main.qz:1:13: error: this file is not valid UTF-8: it holds the byte 0xE9",
 	} {
-		if _, diags := parse(text); len(diags) != 1 || !strings.Contains(render(t, diags), want) {
-			t.Errorf("%q: want one error with %q, got:\n%s", text, want, render(t, diags))
+		if _, diags := parse(text); len(diags) != 1 || !strings.Contains(testenv.Render(t, diags), want) {
+			t.Errorf("%q: want one error with %q, got:\n%s", text, want, testenv.Render(t, diags))
 		}
 	}
 }
@@ -185,7 +177,7 @@ func TestLimits(t *testing.T) {
 			mustParse(t, c.program(c.allowed))
 			file, diags := parse(c.program(c.allowed * 3))
 			if len(diags) != 1 || !strings.Contains(diags[0].Message, "more than") {
-				t.Errorf("want one refusal, got:\n%s", render(t, diags))
+				t.Errorf("want one refusal, got:\n%s", testenv.Render(t, diags))
 			}
 			checkTree(t, file)
 		})
@@ -205,7 +197,7 @@ func TestOutlineAgreesWithParse(t *testing.T) {
 		eachFunc(syntax.ParseOutline(file), func(fn *syntax.FuncDecl) {
 			body, count, diags := syntax.ParseBody(file, fn)
 			if len(diags) > 0 {
-				t.Error(render(t, diags))
+				t.Error(testenv.Render(t, diags))
 			}
 			got = append(got, syntaxtest.Dump([]any{fn.Name, fn.Signature, body}))
 			whole := *fn

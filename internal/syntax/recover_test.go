@@ -10,6 +10,7 @@ import (
 
 	"quartz/internal/syntax"
 	"quartz/internal/syntax/syntaxtest"
+	"quartz/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected messages")
@@ -41,7 +42,7 @@ func TestOneErrorForEachMistake(t *testing.T) {
 	var updated strings.Builder
 	for _, m := range readMistakes(t) {
 		file, diags := parse(m.program + following)
-		message := render(t, diags)
+		message := testenv.Render(t, diags)
 		updated.WriteString(beforeProgram + m.program + beforeMessage + message)
 		if len(diags) != 1 {
 			t.Errorf("%d errors in:\n%s%s", len(diags), m.program, message)
@@ -55,7 +56,7 @@ func TestOneErrorForEachMistake(t *testing.T) {
 		}
 		if fix := diags[0].Fix; fix != nil {
 			if _, diags := parse(m.program[:fix.Span.Start] + fix.NewText + m.program[fix.Span.End:]); len(diags) > 0 {
-				t.Errorf("%q leaves errors in:\n%s%s", fix.Title, m.program, render(t, diags))
+				t.Errorf("%q leaves errors in:\n%s%s", fix.Title, m.program, testenv.Render(t, diags))
 			}
 		}
 	}
@@ -69,7 +70,7 @@ func TestOneErrorForEachMistake(t *testing.T) {
 func TestIndependentErrorsAreAllReported(t *testing.T) {
 	_, diags := parse("fun f() {\n    a()\n    b()\n    let = 1;\n}\nstruct S {\n    a,\n    b: ,\n}\nfn g() {\n    v[0] = 1;\n}\n")
 	if len(diags) != 7 {
-		t.Errorf("want 7 errors, got:\n%s", render(t, diags))
+		t.Errorf("want 7 errors, got:\n%s", testenv.Render(t, diags))
 	}
 }
 
@@ -92,7 +93,7 @@ func TestHalfTypedCodeKeepsItsTree(t *testing.T) {
 		file, diags := parse("fun f() {\n    " + line + "\n    return;\n}\n")
 		got := syntaxtest.Dump(file.Decls[0].(*syntax.FuncDecl).Body.Stmts)
 		if want = "[" + want + " Return()]"; got != want || len(diags) != 1 {
-			t.Errorf("%s\n got %s\nwant %s\n%s", line, got, want, render(t, diags))
+			t.Errorf("%s\n got %s\nwant %s\n%s", line, got, want, testenv.Render(t, diags))
 		}
 	}
 }

@@ -1,4 +1,5 @@
-// Package testenv gives tests the outside programs that they use as second opinions.
+// Package testenv gives tests the outside programs that they use as second opinions, and files and
+// diagnostics as text.
 package testenv
 
 import (

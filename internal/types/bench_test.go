@@ -6,6 +6,7 @@ import (
 
 	"quartz/internal/load"
 	"quartz/internal/source"
+	"quartz/internal/testenv"
 	"quartz/internal/types"
 )
 
@@ -14,7 +15,7 @@ func benchmarkCheck(b *testing.B, text string) {
 	b.ReportAllocs()
 	for b.Loop() {
 		if found := types.Check(loaded).Diagnostics; len(found) > 0 {
-			b.Fatal(render(b, found[:1]))
+			b.Fatal(testenv.Render(b, found[:1]))
 		}
 	}
 }

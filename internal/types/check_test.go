@@ -60,7 +60,7 @@ func TestExpectations(t *testing.T) {
 				left = meetExpectations(t, program, file, left)
 			}
 			if len(left) > 0 {
-				t.Errorf("unexpected:\n%s", render(t, left))
+				t.Errorf("unexpected:\n%s", testenv.Render(t, left))
 			}
 		})
 	}
@@ -150,7 +150,7 @@ func unfinished(t *types.Type) bool {
 
 func TestRendered(t *testing.T) {
 	for _, path := range glob(t, "testdata/rendered/*.qz") {
-		got := render(t, checkPath(t, path).Diagnostics)
+		got := testenv.Render(t, checkPath(t, path).Diagnostics)
 		snapshot := strings.TrimSuffix(path, ".qz") + ".txt"
 		if *update {
 			testenv.WriteFile(t, snapshot, got)
@@ -177,13 +177,13 @@ func TestFixesMend(t *testing.T) {
 	} {
 		found := checkText(text).Diagnostics
 		if len(found) != 1 || found[0].Fix == nil {
-			t.Errorf("want one diagnostic with a fix for:\n%s\ngot:\n%s", text, render(t, found))
+			t.Errorf("want one diagnostic with a fix for:\n%s\ngot:\n%s", text, testenv.Render(t, found))
 			continue
 		}
 		fix := found[0].Fix
 		mended := text[:fix.Span.Start] + fix.NewText + text[fix.Span.End:]
 		if left := checkText(mended).Diagnostics; len(left) > 0 {
-			t.Errorf("after the fix:\n%s\n%s", mended, render(t, left))
+			t.Errorf("after the fix:\n%s\n%s", mended, testenv.Render(t, left))
 		}
 	}
 }
@@ -196,7 +196,7 @@ func TestCheckEdited(t *testing.T) {
 	tree, syntaxErrors := syntax.Parse(edited)
 	found := program.CheckEdited(fn, edited, tree.Decls[1].(*syntax.FuncDecl), syntaxErrors).Diagnostics
 	if len(found) != 1 || found[0].File != edited || edited.Text[found[0].Span.Start:found[0].Span.End] != "y" {
-		t.Errorf("got:\n%s", render(t, found))
+		t.Errorf("got:\n%s", testenv.Render(t, found))
 	}
 	if len(program.Diagnostics) > 0 || len(program.FuncBody(fn).Diagnostics) > 0 {
 		t.Error("the program has changed")

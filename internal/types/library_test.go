@@ -7,21 +7,13 @@ import (
 
 	"quartz/internal/load"
 	"quartz/internal/source"
+	"quartz/internal/testenv"
 	"quartz/internal/types"
 	"quartz/lib"
 )
 
 func checkText(text string) *types.Program {
 	return types.Check(load.Load(load.Config{Entry: "main.qz", Source: source.NewFile("main.qz", text), Test: true}))
-}
-
-func render(t testing.TB, diagnostics []source.Diagnostic) string {
-	t.Helper()
-	var out strings.Builder
-	if err := source.Render(&out, diagnostics, false); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
 }
 
 func TestLibraryChecks(t *testing.T) {
@@ -36,6 +28,6 @@ func TestLibraryChecks(t *testing.T) {
 	program := checkText(imports.String())
 	program.CheckLibrary()
 	if len(program.Diagnostics) > 0 {
-		t.Error("\n" + render(t, program.Diagnostics))
+		t.Error("\n" + testenv.Render(t, program.Diagnostics))
 	}
 }

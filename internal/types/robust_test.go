@@ -23,7 +23,7 @@ func checkAnything(t *testing.T, text string) {
 		}
 	}()
 	program := checkText(text)
-	render(t, program.Diagnostics)
+	testenv.Render(t, program.Diagnostics)
 	if !source.HasErrors(program.Diagnostics) {
 		verifyComplete(t, program)
 	}
@@ -83,7 +83,7 @@ func TestExponentialTypesAreRefused(t *testing.T) {
 	} {
 		found := checkText(text).Diagnostics
 		if len(found) != 1 || !strings.Contains(found[0].Message, "too large") {
-			t.Errorf("%s: got:\n%s", name, render(t, found))
+			t.Errorf("%s: got:\n%s", name, testenv.Render(t, found))
 		}
 	}
 }

@@ -28,12 +28,7 @@ type driver struct {
 func build(t *testing.T, name string, mode qztest.Mode, maxHeap compiler.Size) driver {
 	options := mode.Options(compiler.Options{MaxHeap: maxHeap})
 	options.FS, options.Entry = os.DirFS("testdata"), name
-	module, err := host.Compile(t.Context(), qztest.Build(t, options), host.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = module.Close(t.Context()) })
-	return driver{t, module}
+	return driver{t, qztest.Load(t, qztest.Build(t, options))}
 }
 
 func (d driver) run(args string, process host.Process) testenv.Output {

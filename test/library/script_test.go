@@ -1,7 +1,6 @@
 package library_test
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -19,12 +18,7 @@ type driver struct{ module *host.Module }
 func newDriver(t testing.TB, mode qztest.Mode, program string) driver {
 	t.Helper()
 	code := qztest.Build(t, mode.Options(qztest.Source(testenv.ReadFile(t, "testdata/"+program))))
-	module, err := host.Compile(t.Context(), code, host.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = module.Close(context.Background()) })
-	return driver{module}
+	return driver{qztest.Load(t, code)}
 }
 
 func (d driver) ask(t *testing.T, requests []string) []string {
