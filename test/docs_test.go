@@ -58,9 +58,7 @@ func findExamples(t *testing.T, page string) (examples []*example) {
 
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	pages, _ := filepath.Glob("../docs/*.md")
-	readme, _ := filepath.Glob("../README.md")
-	for _, page := range append(pages, readme...) {
+	for _, page := range manual() {
 		for _, e := range findExamples(t, page) {
 			t.Run(e.place, func(t *testing.T) {
 				t.Parallel()
@@ -96,11 +94,7 @@ func checkExample(t *testing.T, options compiler.Options) (diagnostics string, f
 	if err != nil {
 		t.Fatal(err)
 	}
-	var text strings.Builder
-	if err := source.Render(&text, checked.Diagnostics, false); err != nil {
-		t.Fatal(err)
-	}
-	return text.String(), source.HasErrors(checked.Diagnostics)
+	return testenv.Render(t, checked.Diagnostics), source.HasErrors(checked.Diagnostics)
 }
 
 func (e *example) run(t *testing.T, options compiler.Options) {
