@@ -47,7 +47,7 @@ func (f *function) equal(t *types.Type, x, y value) *ir.Value {
 		return f.call(method, x, y)[0]
 	}
 	switch {
-	case isFloat(t):
+	case t.IsFloat():
 		return f.compare(ir.Eq, x[0], y[0])
 	case f.equalsByBits(t):
 		return f.sameBits(x, y)
@@ -72,7 +72,7 @@ func (f *function) equal(t *types.Type, x, y value) *ir.Value {
 // equalsByBits reports whether values of type t are equal exactly when their slots are.
 func (p *program) equalsByBits(t *types.Type) bool {
 	if !isSum(t) {
-		return isInteger(t) || t.Kind == types.Bool || t.Kind == types.Ptr || len(p.layout(t).slots) == 0
+		return t.IsInteger() || t.Kind == types.Bool || t.Kind == types.Ptr || len(p.layout(t).slots) == 0
 	}
 	if t.Kind == types.Enum && p.checked.Protocol(t, "eq") != nil ||
 		slices.ContainsFunc(p.layout(t).variants, func(v variantLayout) bool { return v.boxed }) {
@@ -97,7 +97,7 @@ func (f *function) sameBits(x, y value) *ir.Value {
 	return f.binary(ir.And, first, f.sameBits(x[1:], y[1:]))
 }
 
-func isScalar(t *types.Type) bool { return isNumber(t) || t.Kind == types.Bool }
+func isScalar(t *types.Type) bool { return t.IsNumber() || t.Kind == types.Bool }
 
 // ordersByParts reports whether t is ordered by its fields, payloads or elements, in turn.
 func (p *program) ordersByParts(t *types.Type) bool {
@@ -106,7 +106,7 @@ func (p *program) ordersByParts(t *types.Type) bool {
 
 func (f *function) less(t *types.Type, x, y value) *ir.Value {
 	switch {
-	case isSigned(t) || isFloat(t):
+	case isSigned(t) || t.IsFloat():
 		return f.compare(ir.LtS, x[0], y[0])
 	case isScalar(t):
 		return f.compare(ir.LtU, x[0], y[0])
@@ -122,7 +122,7 @@ func (f *function) less(t *types.Type, x, y value) *ir.Value {
 
 func (f *function) lessOrEqual(t *types.Type, x, y value) *ir.Value {
 	switch {
-	case isSigned(t) || isFloat(t):
+	case isSigned(t) || t.IsFloat():
 		return f.compare(ir.LeS, x[0], y[0])
 	case isScalar(t):
 		return f.compare(ir.LeU, x[0], y[0])
@@ -157,7 +157,7 @@ func (f *function) hash(t *types.Type, v value) *ir.Value {
 	switch {
 	case len(v) == 0:
 		return f.constant(ir.I64, 0)
-	case isFloat(t): // adding zero turns -0.0 into 0.0, which it equals
+	case t.IsFloat(): // adding zero turns -0.0 into 0.0, which it equals
 		return f.reinterpret(f.binary(ir.Add, v[0], f.float(v[0].Type, 0)), ir.I64)
 	case isScalar(t):
 		return f.resize(v[0], ir.I64, false)

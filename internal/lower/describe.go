@@ -14,7 +14,7 @@ func (f *function) display(t *types.Type, v value) value {
 	switch {
 	case t.Kind == types.String:
 		return v
-	case isDynamic(t):
+	case t.IsDynamic():
 		return f.dispatchText("display", t, v, (*function).display)
 	case isScalar(t):
 		return f.callLibrary(t.String()+"::to_string", nil, v)
@@ -28,16 +28,16 @@ func (f *function) display(t *types.Type, v value) value {
 // displayWith returns the text that fills `{:spec}`.
 func (f *function) displayWith(t *types.Type, v, spec value) value {
 	switch {
-	case isDynamic(t):
+	case t.IsDynamic():
 		text := f.basic(types.String)
 		return f.dispatch("display_with", []*types.Type{t, text}, text, []value{v, spec}, func(f *function, t *types.Type, args []value) value {
 			return f.displayWith(t, args[0], args[1])
 		})
-	case isFloat(t):
+	case t.IsFloat():
 		return f.callLibrary("format_"+t.String(), nil, v, spec)
 	case isSigned(t):
 		return f.callLibrary("format_signed", nil, value{f.resize(v[0], ir.I64, true)}, spec)
-	case isInteger(t):
+	case t.IsInteger():
 		return f.callLibrary("format_unsigned", nil, value{f.resize(v[0], ir.I64, false)}, spec)
 	}
 	return f.callLibrary("format_text", nil, f.display(t, v), spec)
@@ -70,7 +70,7 @@ func (d describer) describe(t *types.Type, v value) {
 		d.callLibrary("describe_"+t.Decl.Name, t.Args, v, d.out)
 	case isScalar(t) || d.isOpaque(t):
 		d.tell("text", d.display(t, v))
-	case isDynamic(t):
+	case t.IsDynamic():
 		d.dispatch("describe", params, d.basic(types.Nil), []value{v, d.out}, func(f *function, t *types.Type, args []value) value {
 			describer{f, args[1]}.describe(t, args[0])
 			return nil
@@ -193,7 +193,7 @@ func typeName(t *types.Type) string {
 }
 
 func (f *function) reflectName(t *types.Type, v value) value {
-	if isDynamic(t) {
+	if t.IsDynamic() {
 		return f.dispatchText("type_name", t, v, (*function).reflectName)
 	}
 	return f.stringConstant(typeName(t))
@@ -201,7 +201,7 @@ func (f *function) reflectName(t *types.Type, v value) value {
 
 // reflectCategory implements the intrinsic type_category, which lists the numbers.
 func (f *function) reflectCategory(t *types.Type, v value) value {
-	if isDynamic(t) {
+	if t.IsDynamic() {
 		return f.dispatch("type_category", []*types.Type{t}, f.basic(types.I32), []value{v}, func(f *function, t *types.Type, args []value) value {
 			return f.reflectCategory(t, args[0])
 		})
@@ -212,9 +212,9 @@ func (f *function) reflectCategory(t *types.Type, v value) value {
 		category = 1
 	case t.Kind == types.Byte:
 		category = 2
-	case isFloat(t):
+	case t.IsFloat():
 		category = 3
-	case isInteger(t):
+	case t.IsInteger():
 		category = 0
 	}
 	return value{f.i32(category)}

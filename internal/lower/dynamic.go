@@ -46,7 +46,7 @@ func (p *program) isOwnBox(t *types.Type) bool {
 }
 
 func (f *function) box(t *types.Type, v value) value {
-	if isDynamic(t) {
+	if t.IsDynamic() {
 		return v
 	}
 	if !f.dynamic.isBoxed[t] {
@@ -125,7 +125,7 @@ func (f *function) callMethod(method *types.Func, t *types.Type, args []value) v
 	switch {
 	case t.Kind == types.Never:
 		return f.zero(method.Result)
-	case !isDynamic(t):
+	case !t.IsDynamic():
 		return f.call(f.instance(f.checked.Implementation(t, method), t.Args), args...)
 	}
 	params := slices.Concat([]*types.Type{t}, method.Params[1:])
@@ -151,7 +151,7 @@ func (f *function) downcast(from *types.Type, v value, to *types.Type) value {
 		held := f.dispatchText("written_type", from, v, func(f *function, t *types.Type, _ value) value { return f.stringConstant(t.String()) })
 		f.callLibrary("fail_cast", nil, held, f.stringConstant(to.String()))
 	})
-	if isDynamic(to) {
+	if to.IsDynamic() {
 		return v
 	}
 	return f.unbox(to, v)

@@ -130,7 +130,7 @@ func firstOperand(e syntax.Expr) syntax.Expr {
 }
 
 func (f *function) integer(t *types.Type, n uint64) *ir.Value {
-	if isFloat(t) {
+	if t.IsFloat() {
 		return f.decimal(t, strconv.FormatUint(n, 10))
 	}
 	return f.constant(machineType(t), int64(n))

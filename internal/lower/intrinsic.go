@@ -167,7 +167,7 @@ func (f *function) genericIntrinsic(name string, typeArgs []*types.Type, args []
 	case "type_category":
 		return f.reflectCategory(t, args[0])
 	case "compares_as_bytes":
-		if isScalar(t) && !isFloat(t) && f.protocol(t, "eq") == nil && f.protocol(t, "hash") == nil {
+		if isScalar(t) && !t.IsFloat() && f.protocol(t, "eq") == nil && f.protocol(t, "hash") == nil {
 			return value{f.i32(1)}
 		}
 		return value{f.i32(0)}

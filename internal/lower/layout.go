@@ -151,11 +151,4 @@ func (p *program) machineTypes(list ...*types.Type) []ir.Type {
 	return out
 }
 
-func isFloat(t *types.Type) bool   { return t.Kind == types.F32 || t.Kind == types.F64 }
-func isSigned(t *types.Type) bool  { return t.Kind == types.I32 || t.Kind == types.I64 }
-func isDynamic(t *types.Type) bool { return t.Kind == types.Any || t.Kind == types.Interface }
-func isNumber(t *types.Type) bool  { return isInteger(t) || isFloat(t) }
-
-func isInteger(t *types.Type) bool {
-	return isSigned(t) || t.Kind == types.Byte || t.Kind == types.U32 || t.Kind == types.U64
-}
+func isSigned(t *types.Type) bool { return t.Kind == types.I32 || t.Kind == types.I64 }

@@ -135,7 +135,7 @@ func (f *function) needsItsFunction(e syntax.Expr) (needs bool) {
 // copying from static data.
 func (f *function) constantElements(element *types.Type, elements []syntax.Expr) (string, bool) {
 	const worthCopying = 8
-	if len(elements) < worthCopying || !isNumber(element) || slices.ContainsFunc(elements, isNotNumberLiteral) {
+	if len(elements) < worthCopying || !element.IsNumber() || slices.ContainsFunc(elements, isNotNumberLiteral) {
 		return "", false
 	}
 	size, kept := int(f.layout(element).shape.Size), len(f.block.Values)

@@ -15,7 +15,7 @@ func (f *function) unary(e *syntax.Unary, t *types.Type) *ir.Value {
 		return f.wrap(t, f.binary(ir.Xor, x, f.constant(x.Type, -1)))
 	case x.Op == ir.Const: // a negative literal stays a constant, for tables and globals
 		return f.constant(x.Type, negatedBits(t, x.Int))
-	case isFloat(t):
+	case t.IsFloat():
 		return f.emit(ir.Neg, x.Type, x)
 	}
 	return f.wrap(t, f.binary(ir.Sub, f.constant(x.Type, 0), x))
@@ -140,7 +140,7 @@ func (f *function) arithmetic(op syntax.Operator, t *types.Type, left, right val
 }
 
 func (f *function) divide(op syntax.Operator, t *types.Type, x, y *ir.Value) *ir.Value {
-	if isFloat(t) {
+	if t.IsFloat() {
 		return f.binary(ir.Div, x, y)
 	}
 	harmless := y.Op == ir.Const && y.Int > 0
@@ -183,7 +183,7 @@ func (f *function) cast(e *syntax.Cast, to *types.Type) value {
 	switch {
 	case from == to || from.Kind == types.Ptr && to.Kind == types.Ptr:
 		return v
-	case isDynamic(from):
+	case from.IsDynamic():
 		return f.downcast(from, v, to)
 	}
 	return value{f.convertNumber(from, v[0], to)}
@@ -194,9 +194,9 @@ func (f *function) convertNumber(from *types.Type, x *ir.Value, to *types.Type) 
 	switch {
 	case from == to:
 		return x
-	case isInteger(from) && isInteger(to):
+	case from.IsInteger() && to.IsInteger():
 		return f.wrap(to, f.resize(x, target, isSigned(from)))
-	case isSigned(from) || isSigned(to) || isFloat(from) && isFloat(to):
+	case isSigned(from) || isSigned(to) || from.IsFloat() && to.IsFloat():
 		return f.emit(ir.ConvertS, target, x)
 	}
 	x = f.emit(ir.ConvertU, target, x)

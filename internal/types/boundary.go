@@ -26,7 +26,7 @@ func (p *Program) Crossing(t *Type) abi.Kind {
 		return abi.Optional
 	case t.Kind == Result && t.Args[1].Decl == p.LibraryType("error"):
 		return abi.Fallible
-	case t.Decl == p.LibraryType("vec") && t.Args[0].isNumber():
+	case t.Decl == p.LibraryType("vec") && t.Args[0].IsNumber():
 		return abi.Vector
 	case p.isHandle(t):
 		return abi.Handle

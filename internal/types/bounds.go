@@ -72,7 +72,7 @@ func (q *proof) holdsByContent(t *Type, bound *TypeDecl) bool {
 	case Ptr:
 		return bound == q.eq
 	}
-	return t.isNumber() || t.Kind == String
+	return t.IsNumber() || t.Kind == String
 }
 
 func (q *proof) holdsForDeclared(t *Type, bound *TypeDecl) bool {
@@ -234,7 +234,7 @@ func fitsProtocol(fn *Func) bool {
 	}
 	switch fn.Name {
 	case "hash":
-		return len(fn.Params) == 1 && fn.Result.isInteger()
+		return len(fn.Params) == 1 && fn.Result.IsInteger()
 	case "to_string":
 		return len(fn.Params) == 1 && fn.Result == stringType
 	}

@@ -131,7 +131,7 @@ func (c *checker) arguments(e *syntax.Call, target callee, hint *Type) *Type {
 		c.spread(e.Args[len(args)], params[fixed])
 	}
 	c.settleWaiting(literals)
-	if result := head(target.result); result.Kind == unknown && result.variable.hint != nil && result.variable.hint.isNumber() {
+	if result := head(target.result); result.Kind == unknown && result.variable.hint != nil && result.variable.hint.IsNumber() {
 		c.unify(result, result.variable.hint)
 	}
 	return target.result

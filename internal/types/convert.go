@@ -98,18 +98,18 @@ func (c *checker) converts(from, to *Type, returning bool) bool {
 func (c *checker) cast(e *syntax.Cast) *Type {
 	to := c.typeOf(e.Type)
 	hint := to
-	if to.isNumber() {
+	if to.IsNumber() {
 		hint = nil // the cast is there because the operand has another type
 	}
 	from := c.operand(e.X, hint)
 	if from.isUntyped() {
 		from = c.settle(e.X, from, castHint(e.X, from, to))
 	}
-	if to.isNumber() {
+	if to.IsNumber() {
 		from = c.known(from, e.X.Range())
 	}
 	switch {
-	case from.isNumber() && to.isNumber(), from.Kind == Ptr && to.Kind == Ptr, from.Kind == Any:
+	case from.IsNumber() && to.IsNumber(), from.Kind == Ptr && to.Kind == Ptr, from.Kind == Any:
 	case c.tryConvert(e.X, from, to):
 	case from.Kind == Interface && to.Kind != Interface && c.Implements(to, from.Decl):
 	default:
@@ -123,7 +123,7 @@ func (c *checker) cast(e *syntax.Cast) *Type {
 // they never lose digits that the target could hold.
 func castHint(e syntax.Expr, untyped, to *Type) *Type {
 	switch {
-	case !to.isNumber(), untyped.Kind == untypedFloat:
+	case !to.IsNumber(), untyped.Kind == untypedFloat:
 		return to
 	case to.Kind == I64 || to.Kind == U64:
 		return &basics[max(I64, defaultType(e).Kind)]

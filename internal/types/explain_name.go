@@ -78,7 +78,7 @@ func (c *checker) typeAsValue(name syntax.Ident, decl *TypeDecl) {
 		p.hint("a map is built by `make[map[K, V]]()`")
 	case decl.Kind == Struct && !inLibrary(decl.File):
 		p.hint("build one with `%s { ... }`, or call its functions as `%[1]s::name()`", name.Text)
-	case decl.Kind <= Any && basics[decl.Kind].isNumber():
+	case decl.Kind <= Any && basics[decl.Kind].IsNumber():
 		p.hint("to convert a number, write `x as %s`", name.Text)
 	default:
 		p.hint("its variants and functions are written `%s::name`", name.Text)

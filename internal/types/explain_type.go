@@ -20,7 +20,7 @@ func (c *checker) mismatch(e syntax.Expr, from, to *Type) problem {
 	switch {
 	case found == c.show(to):
 		p.hint("these are two different types with the same name")
-	case from.isNumber() && unwrapped(to) != nil && unwrapped(to).isNumber() && unwrapped(to) != from:
+	case from.IsNumber() && unwrapped(to) != nil && unwrapped(to).IsNumber() && unwrapped(to) != from:
 		p.hint("numbers never convert by themselves: write `%s as %s`", text, unwrapped(to))
 	case isWrap && from.Kind == Optional && from.Args[0].Kind == Result:
 		c.hintWrapped(p, e, from)
@@ -52,7 +52,7 @@ func (c *checker) hintBetween(p problem, text string, from, to *Type) {
 	switch {
 	case to.Kind == Bool && from.Kind == Optional:
 		p.hint("to test for a value, write `%s != nil`", text)
-	case to.Kind == Bool && from.isNumber():
+	case to.Kind == Bool && from.IsNumber():
 		p.hint("a number is not a condition: write `%s != 0`", text)
 	case to.Kind == Byte && from.Kind == String:
 		p.hint("a byte is written in single quotes, as in `'a'`")
@@ -60,9 +60,9 @@ func (c *checker) hintBetween(p problem, text string, from, to *Type) {
 		p.hint("single quotes make a byte; a string is written in double quotes")
 	case to.Kind == String && from.Kind == Byte:
 		p.hint("`string::from_byte(%s)` gives the one-byte string", text)
-	case to.Kind == String && (from.isNumber() || from.Kind == Bool):
+	case to.Kind == String && (from.IsNumber() || from.Kind == Bool):
 		p.hint("for its text, write `%s.to_string()`", text)
-	case c.isVec(from) && c.isVec(to) && to.Args[0].isDynamic():
+	case c.isVec(from) && c.isVec(to) && to.Args[0].IsDynamic():
 		p.hint("vectors are shared, so they never convert: push the elements onto a new `%s`", c.show(to))
 	case from.Kind == Record && to.Kind == Record && !slices.Equal(from.Names, to.Names) &&
 		slices.Equal(slices.Sorted(slices.Values(from.Names)), slices.Sorted(slices.Values(to.Names))):
@@ -109,7 +109,7 @@ func (c *checker) operandMismatch(e *syntax.Binary, x, y *Type) {
 	if _, compound := narrow.(*syntax.Binary); compound {
 		text = "(" + text + ")"
 	}
-	if x.isNumber() && y.isNumber() {
+	if x.IsNumber() && y.IsNumber() {
 		p.hint("numbers never convert by themselves: write `%s as %s`", text, to)
 	} else if from.Kind == Byte && to.Kind == String && e.Op != syntax.Add {
 		p.hint("a byte is written in single quotes, as in `'a'`")
@@ -129,7 +129,7 @@ func (c *checker) badOperator(op syntax.Operator, t *Type, span source.Span) {
 		p.hint("no bound offers arithmetic: take the operation as a function parameter")
 	case c.isVec(t) && op == syntax.Add:
 		p.hint("`a.extend(b)` appends one vector to another")
-	case t.isFloat():
+	case t.IsFloat():
 		p.hint("it applies to integers only")
 	}
 }
@@ -137,11 +137,11 @@ func (c *checker) badOperator(op syntax.Operator, t *Type, span source.Span) {
 func (c *checker) badCast(e *syntax.Cast, from, to *Type) {
 	p := c.errorf(e.Span, "cannot cast `%s` to `%s`", from, to)
 	switch text := c.quote(e.X.Range()); {
-	case from.Kind == Bool && to.isNumber():
+	case from.Kind == Bool && to.IsNumber():
 		p.hint("write `match %s { true => 1, false => 0 }`", text)
-	case from.Kind == String && to.isNumber():
+	case from.Kind == String && to.IsNumber():
 		p.hint("to read a number, use `parse_i64()` or `parse_f64()`")
-	case from.Kind == Enum && to.isNumber():
+	case from.Kind == Enum && to.IsNumber():
 		p.hint("variants have no numbers: give them some with a `match`")
 	case from.Kind == Interface && to.Kind != Interface:
 		p.label("`%s` does not implement `%s`", c.show(to), from)
@@ -174,7 +174,7 @@ func (c *checker) hintBound(p problem, t *Type, bounds ...*TypeDecl) {
 		p.see(t.TypeParam, "declared here").hint("add the bound: `%s: %s`", t, joinNames(bounds, " + "))
 	case interfaceAt >= 0:
 		bound := bounds[interfaceAt]
-		if owner := c.DeclOf(t); owner != nil && !t.isDynamic() && c.declaredBlock(t, bound) == nil {
+		if owner := c.DeclOf(t); owner != nil && !t.IsDynamic() && c.declaredBlock(t, bound) == nil {
 			p.hint("implement it in a block `module %s: %s { ... }`", owner.Name, bound.Name)
 		}
 	case (t.Kind == Struct || t.Kind == Enum) && !inLibrary(t.Decl.File):
@@ -186,7 +186,7 @@ func (c *checker) hintBound(p problem, t *Type, bounds ...*TypeDecl) {
 			hint("put `@[derive(%s)]` before `%s`, or give it `%s`", joinNames(bounds, ", "), t.Decl.Name, strings.Join(methods, "` and `"))
 	case t.Kind == Optional:
 		p.hint("it may be nil: unwrap it with `!` first")
-	case t.isDynamic():
+	case t.IsDynamic():
 		p.hint("cast it to its own type first, with `as`")
 	}
 }

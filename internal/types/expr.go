@@ -175,7 +175,7 @@ func (c *checker) unwrap(e *syntax.Unwrap) *Type {
 func (c *checker) try(e *syntax.Try, hint *Type) *Type {
 	result := c.frame.result
 	var want *Type
-	if success := unwrapped(hint); success != nil && success.isNumber() && result != nil && result.Kind == Result {
+	if success := unwrapped(hint); success != nil && success.IsNumber() && result != nil && result.Kind == Result {
 		want = c.compound(Result, c.newUnknown(variable{hint: success, fallback: success}), result.Args[1])
 	}
 	t := c.known(c.expr(e.X, want), e.X.Range())

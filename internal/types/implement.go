@@ -8,7 +8,7 @@ import (
 // checkImplementation checks that block holds exactly the methods of its interface.
 func (c *checker) checkImplementation(block *Module) {
 	iface := block.Interface
-	if block.Self.isDynamic() {
+	if block.Self.IsDynamic() {
 		c.errorf(block.Span, "`%s` cannot implement an interface: it is not a concrete type", block.Self)
 		return
 	}

@@ -220,7 +220,7 @@ func (c *checker) anticipate(result, hint *Type) {
 		return
 	}
 	if result = head(result); result.Kind == unknown {
-		if want := unwrapped(hint); want != nil && !want.isDynamic() {
+		if want := unwrapped(hint); want != nil && !want.IsDynamic() {
 			result.variable.hint = want
 		}
 	} else if want := expecting(hint, result.Kind); want != nil {

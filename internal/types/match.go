@@ -88,7 +88,7 @@ func (c *checker) commonType(values []armValue, hint *Type, returning bool) *Typ
 			if own := defaultType(value.e); literal == nil || own.Kind > literal.Kind {
 				literal = own
 			}
-		case t.Kind == Optional || t.isDynamic() || t.Kind == unknown:
+		case t.Kind == Optional || t.IsDynamic() || t.Kind == unknown:
 			if wrapped == nil || wrapped.Kind == unknown {
 				wrapped = t
 			}

@@ -21,7 +21,7 @@ func (c *checker) settle(e syntax.Expr, untyped, hint *Type) *Type {
 }
 
 func literalType(e syntax.Expr, untyped, hint *Type) *Type {
-	if want := unwrapped(hint); want != nil && (want.isFloat() || want.isInteger() && untyped.Kind == untypedInt) {
+	if want := unwrapped(hint); want != nil && (want.IsFloat() || want.IsInteger() && untyped.Kind == untypedInt) {
 		return want
 	}
 	return defaultType(e)
@@ -99,7 +99,7 @@ func (c *checker) setLiteralType(e syntax.Expr, t *Type) {
 		if unary, ok := e.(*syntax.Unary); ok {
 			c.body.Of(unary.X).Type = t
 		}
-		if t.isInteger() && !inRange(t.Kind, magnitude, negative) {
+		if t.IsInteger() && !inRange(t.Kind, magnitude, negative) {
 			c.outOfRange(e.Range(), t)
 		}
 		return

@@ -9,7 +9,7 @@ func isShift(op syntax.Operator) bool { return op == syntax.Shl || op == syntax.
 
 // numberHint keeps of a hint what passes through an arithmetic operator.
 func numberHint(hint *Type) *Type {
-	if want := unwrapped(hint); want != nil && want.isNumber() {
+	if want := unwrapped(hint); want != nil && want.IsNumber() {
 		return want
 	}
 	return nil
@@ -61,7 +61,7 @@ func (c *checker) binary(e *syntax.Binary, hint *Type) *Type {
 }
 
 func (c *checker) shiftCount(e syntax.Expr) {
-	if t := c.known(c.expr(e, nil), e.Range()); !t.isInteger() && !t.fitsAnywhere() {
+	if t := c.known(c.expr(e, nil), e.Range()); !t.IsInteger() && !t.fitsAnywhere() {
 		c.errorf(e.Range(), "a shift count must be an integer, but this is `%s`", t)
 	}
 }
@@ -102,12 +102,12 @@ func (c *checker) settleBoth(e *syntax.Binary) *Type {
 
 // checkOperator checks that an arithmetic operator applies to t, and returns its result.
 func (c *checker) checkOperator(op syntax.Operator, t *Type, span source.Span) *Type {
-	ok := t.isInteger() || t.fitsAnywhere()
+	ok := t.IsInteger() || t.fitsAnywhere()
 	switch op {
 	case syntax.Add:
-		ok = ok || t.isFloat() || t.Kind == String
+		ok = ok || t.IsFloat() || t.Kind == String
 	case syntax.Sub, syntax.Mul, syntax.Div, syntax.Neg:
-		ok = ok || t.isFloat()
+		ok = ok || t.IsFloat()
 	}
 	if !ok {
 		c.badOperator(op, t, span)

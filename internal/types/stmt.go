@@ -169,7 +169,7 @@ func (c *checker) iteration(s *syntax.For) (key, value *Type) {
 		p := c.errorf(s.Over.Range(), "cannot loop over a value of type `%s`", t)
 		if text := c.quote(s.Over.Range()); t.Kind == String {
 			p.hint("loop over `%s.chars()` for its code points, or over `0..%[1]s.length` for its bytes", text)
-		} else if t.isInteger() {
+		} else if t.IsInteger() {
 			p.hint("to count up to it, write `0..%s`", text)
 		} else if c.findMethod(t, "to_vec").best != nil {
 			p.hint("loop over `%s.to_vec()`", text)
@@ -184,7 +184,7 @@ func (c *checker) rangeType(bounds *syntax.Binary) *Type {
 	if t.isUntyped() {
 		t = c.settleBoth(bounds)
 	}
-	if t = c.known(t, bounds.Span); !t.isInteger() && t.Kind != Invalid {
+	if t = c.known(t, bounds.Span); !t.IsInteger() && t.Kind != Invalid {
 		c.errorf(bounds.Span, "the ends of a range must be integers, but these are `%s`", t)
 		return invalidType
 	}

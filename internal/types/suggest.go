@@ -184,7 +184,7 @@ func (c *checker) methodHabit(name string, t *Type, value string) string {
 		return "there are no iterators: write `for key, value in " + value + "`"
 	case t.Kind == F64 && stdNames()[name] == "std::math":
 		return "it is a function of `std::math`: write `math::" + name + "(...)`"
-	case t.isNumber() && (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "as_") || name == "into"):
+	case t.IsNumber() && (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "as_") || name == "into"):
 		return "to convert a number, use `as`"
 	case t.Kind == Struct && name == "clone":
 		return "nothing copies a struct by itself: build another with a literal"

@@ -68,11 +68,19 @@ const MaxTypeSize = 10_000
 // TooLarge reports whether t has more than MaxTypeSize parts.
 func (t *Type) TooLarge() bool { return t.parts >= MaxTypeSize }
 
-func (t *Type) isInteger() bool { return Byte <= t.Kind && t.Kind <= U64 }
-func (t *Type) isFloat() bool   { return t.Kind == F32 || t.Kind == F64 }
-func (t *Type) isNumber() bool  { return t.isInteger() || t.isFloat() }
+// IsInteger reports whether t is an integer type, of which byte is one.
+func (t *Type) IsInteger() bool { return Byte <= t.Kind && t.Kind <= U64 }
+
+// IsFloat reports whether t is f32 or f64.
+func (t *Type) IsFloat() bool { return t.Kind == F32 || t.Kind == F64 }
+
+// IsNumber reports whether t is an integer or a float.
+func (t *Type) IsNumber() bool { return t.IsInteger() || t.IsFloat() }
+
 func (t *Type) isUntyped() bool { return t.Kind == untypedInt || t.Kind == untypedFloat }
-func (t *Type) isDynamic() bool { return t.Kind == Any || t.Kind == Interface }
+
+// IsDynamic reports whether t is any or an interface.
+func (t *Type) IsDynamic() bool { return t.Kind == Any || t.Kind == Interface }
 
 // holdsNil reports whether the literal nil is a value of t.
 func (t *Type) holdsNil() bool { return t.Kind == Nil || t.Kind == Optional || t.Kind == Ptr }
