@@ -115,14 +115,8 @@ export let written = 0;
 export function writeText(text) {
   const length = text.length;
   const address = allocate(length);
-  let done = 0;
-  if (length <= 48) {
-    const memory = bytes();
-    for (let unit; done < length && (unit = text.charCodeAt(done)) < 0x80; done++) memory[address + done] = unit;
-    written = done;
-  } else {
-    ({ read: done, written } = encoder.encodeInto(text, bytesAt(address, length)));
-  }
+  let done;
+  ({ read: done, written } = encoder.encodeInto(text, bytesAt(address, length)));
   if (done === length) return address;
   const size = written + 3 * (length - done);
   const larger = allocate(size);
@@ -130,18 +124,8 @@ export function writeText(text) {
   return larger;
 }
 
-/** For each short length, an array to gather that many characters in. @type {number[][]} */
-export const shortTexts = [];
-
 /** @param {number} address @param {number} length */
 export function readText(address, length) {
-  if (length <= 48) {
-    const memory = bytes();
-    const units = (shortTexts[length] ??= Array.from({ length }, () => 0));
-    let all = 0;
-    for (let i = 0; i < length; i++) all |= units[i] = memory[(address >>> 0) + i];
-    if (all < 0x80) return String.fromCharCode.apply(null, units);
-  }
   return decoder.decode(bytesAt(address, length));
 }
 
