@@ -32,6 +32,12 @@ type childRequest struct {
 	CacheDir string
 }
 
+// A report is how a run ended, and the most bytes that its process had resident.
+type report struct {
+	nodewasi.Outcome
+	Peak int64
+}
+
 // execute runs a module once, with its output going to the file stdout.
 func (b *bench) execute(engine, module, size, stdout string) (sample, error) {
 	return b.executeJob(engine, b.job(module, stdout, size))
@@ -49,7 +55,7 @@ func (b *bench) executeJob(engine string, job nodewasi.Job) (sample, error) {
 	if engine == node {
 		run = runOnNode
 	}
-	outcome, process, err := run(job)
+	outcome, err := run(job)
 	if err != nil {
 		return sample{}, err
 	}
@@ -57,23 +63,23 @@ func (b *bench) executeJob(engine string, job nodewasi.Job) (sample, error) {
 		stderr, _ := os.ReadFile(job.Stderr)
 		return sample{}, fmt.Errorf("exit status %d: %s%s", outcome.Status, outcome.Trap, stderr)
 	}
-	return sample{milliseconds(outcome.Compile), milliseconds(outcome.Run), float64(resident.Peak(process)) / mebibyte}, nil
+	return sample{milliseconds(outcome.Compile), milliseconds(outcome.Run), float64(outcome.Peak) / mebibyte}, nil
 }
 
-func runOnNode(job nodewasi.Job) (nodewasi.Outcome, *os.ProcessState, error) {
+func runOnNode(job nodewasi.Job) (report, error) {
 	// Otherwise V8 compiles during the run, and long loops stay in baseline code.
 	outcomes, process, err := nodewasi.Run(context.Background(), []nodewasi.Job{job}, "--no-liftoff", "--no-wasm-lazy-compilation")
 	if err != nil {
-		return nodewasi.Outcome{}, nil, err
+		return report{}, err
 	}
-	return outcomes[0], process, nil
+	return report{outcomes[0], resident.Peak(process)}, nil
 }
 
-func (b *bench) runOnWazero(job nodewasi.Job) (outcome nodewasi.Outcome, _ *os.ProcessState, _ error) {
+func (b *bench) runOnWazero(job nodewasi.Job) (outcome report, _ error) {
 	self, errSelf := os.Executable()
 	request, errRequest := json.Marshal(childRequest{job, filepath.Join(b.scratch, "cache")})
 	if err := errors.Join(errSelf, errRequest); err != nil {
-		return outcome, nil, err
+		return outcome, err
 	}
 	child := exec.Command(self, childArgument)
 	child.Stdin, child.Stderr = bytes.NewReader(request), os.Stderr
@@ -81,7 +87,10 @@ func (b *bench) runOnWazero(job nodewasi.Job) (outcome nodewasi.Outcome, _ *os.P
 	if err == nil {
 		err = json.Unmarshal(reply, &outcome)
 	}
-	return outcome, child.ProcessState, err
+	if err == nil && outcome.Peak == 0 {
+		outcome.Peak = resident.Peak(child.ProcessState)
+	}
+	return outcome, err
 }
 
 func runChild() error {
@@ -95,7 +104,7 @@ func runChild() error {
 	if err := errors.Join(errBinary, errStdout, errStderr); err != nil {
 		return err
 	}
-	var outcome nodewasi.Outcome
+	var outcome report
 	ctx, start := context.Background(), time.Now()
 	module, err := host.Compile(ctx, binary, host.Options{CacheDir: request.CacheDir})
 	if err != nil {
@@ -108,6 +117,6 @@ func runChild() error {
 	if outcome.Status, err = module.Run(ctx, host.Process{Args: request.Args, Dir: request.Dir, Stdout: stdout, Stderr: stderr}); err != nil {
 		return err
 	}
-	outcome.Run = time.Since(start)
+	outcome.Run, outcome.Peak = time.Since(start), resident.OwnPeak()
 	return json.NewEncoder(os.Stdout).Encode(outcome)
 }
