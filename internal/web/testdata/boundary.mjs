@@ -145,7 +145,11 @@ for (const name of ["plain", "stressed"]) {
         assert.equal(q.twice((text) => text + payload.length, "é"), "é100·100");
         const count = q.counter("ü".repeat(100));
         if (i % 2 === 0) count.release();
-        if (i % 250 === 0) await nextTurn();
+        // How many dropped closures wait for JavaScript's collector must not be left to its whim.
+        if (i % 500 === 0) {
+          globalThis.gc();
+          await nextTurn();
+        }
       }
       await collect(q);
       return [q.memory.buffer.byteLength, process.memoryUsage().heapUsed];
