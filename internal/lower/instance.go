@@ -127,7 +127,7 @@ func (p *program) withinLimits(at *types.Declaration, typeArgs *types.Type) bool
 	at = cmp.Or(p.lastGeneric, at)
 	const hint = "a generic function or type may not use itself with ever larger type arguments"
 	switch {
-	case p.typeSize(typeArgs) > maxTypeSize:
+	case typeArgs.Size() > maxTypeSize:
 		p.errorAt(at, hint, "the type arguments of `%s` have grown past %d parts", at.Name, maxTypeSize)
 	case p.expansion > maxExpansion:
 		p.errorAt(at, "use fewer different type arguments", "instantiating generics such as `%s` has made more than %d operations", at.Name, maxExpansion)
@@ -139,21 +139,6 @@ func (p *program) checkArity(at *types.Declaration, fn *ir.Func) {
 	if max(len(fn.Params), len(fn.Results)) > maxValues {
 		p.errorAt(at, "put them in a struct", "this function takes or returns more than %d machine values", maxValues)
 	}
-}
-
-func (p *program) typeSize(t *types.Type) int {
-	if len(t.Args) == 0 {
-		return 1
-	}
-	size := p.typeSizes[t]
-	if size == 0 {
-		size = 1
-		for _, arg := range t.Args {
-			size = min(size+p.typeSize(arg), maxTypeSize+1)
-		}
-		p.typeSizes[t] = size
-	}
-	return size
 }
 
 // tuple returns one pointer that stands for a list of types.

@@ -41,20 +41,19 @@ type Test struct {
 // Program lowers a program that was checked without errors.
 func Program(checked *types.Program, options Options) (*Result, []source.Diagnostic) {
 	p := &program{
-		checked:   checked,
-		options:   options,
-		out:       &ir.Program{Classes: int(ir.FirstFieldClass)},
-		names:     map[string]int{},
-		routines:  map[routineKey]*routine{},
-		library:   map[string]*types.Func{},
-		typeSizes: map[*types.Type]int{},
-		layouts:   map[*types.Type]*layout{},
-		objects:   map[objectKey]*objectLayout{},
-		texts:     map[string]*ir.Data{},
-		globals:   map[*types.Global]*global{},
-		dynamic:   dynamicTypes{numbers: map[*types.Type]int32{}, isBoxed: map[*types.Type]bool{}},
-		boundary:  newBoundary(),
-		sites:     siteTable{data: &ir.Data{}, first: map[*source.File]int{}},
+		checked:  checked,
+		options:  options,
+		out:      &ir.Program{Classes: int(ir.FirstFieldClass)},
+		names:    map[string]int{},
+		routines: map[routineKey]*routine{},
+		library:  map[string]*types.Func{},
+		layouts:  map[*types.Type]*layout{},
+		objects:  map[objectKey]*objectLayout{},
+		texts:    map[string]*ir.Data{},
+		globals:  map[*types.Global]*global{},
+		dynamic:  dynamicTypes{numbers: map[*types.Type]int32{}, isBoxed: map[*types.Type]bool{}},
+		boundary: newBoundary(),
+		sites:    siteTable{data: &ir.Data{}, first: map[*source.File]int{}},
 	}
 	tests := p.defineEntryPoints()
 	p.buildPending()
@@ -84,16 +83,15 @@ type program struct {
 	expansion   int                // those in generic instances
 	lastGeneric *types.Declaration // the user's latest to be instantiated
 
-	names     map[string]int
-	routines  map[routineKey]*routine
-	library   map[string]*types.Func
-	typeSizes map[*types.Type]int
-	layouts   map[*types.Type]*layout
-	objects   map[objectKey]*objectLayout
-	texts     map[string]*ir.Data
-	dynamic   dynamicTypes
-	sites     siteTable
-	boundary  boundary
+	names    map[string]int
+	routines map[routineKey]*routine
+	library  map[string]*types.Func
+	layouts  map[*types.Type]*layout
+	objects  map[objectKey]*objectLayout
+	texts    map[string]*ir.Data
+	dynamic  dynamicTypes
+	sites    siteTable
+	boundary boundary
 
 	globals     map[*types.Global]*global
 	globalOrder []*global

@@ -65,6 +65,9 @@ type Type struct {
 // describe a type of exponential size, which nothing could print or lay out.
 const MaxTypeSize = 10_000
 
+// Size returns the number of parts in t when written out, itself included. It stops growing past MaxTypeSize.
+func (t *Type) Size() int { return int(t.parts) + 1 }
+
 // TooLarge reports whether t has more than MaxTypeSize parts.
 func (t *Type) TooLarge() bool { return t.parts >= MaxTypeSize }
 
